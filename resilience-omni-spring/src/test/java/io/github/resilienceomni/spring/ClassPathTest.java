@@ -24,10 +24,10 @@ import org.springframework.context.annotation.Bean;
 /** Starts an application in a JVM of its own, with fewer jars than the other tests have. */
 class ClassPathTest {
   private static final String STARTER =
-      "(test-)?classes|(resilience-omni-[a-z]+|resilience4j-(core|circuitbreaker)|vavr(-match)?"
+      "classes|(resilience-omni-[a-z]+|resilience4j-(core|circuitbreaker)|vavr(-match)?"
           + "|slf4j-api|jackson-core|jspecify|spring-boot(-autoconfigure)?|commons-logging"
           + "|spring-(core|jcl|beans|context|aop|expression)|micrometer-(observation|commons)"
-          + "|logback-[a-z]+%s)-\\d.*";
+          + "|logback-[a-z]+%s)-\\d.*(?<!-tests.jar)";
   private static final String ACTUATOR_ON_TOMCAT =
       "|spring-boot-(actuator.*|health|webmvc|servlet|tomcat|web-server|http-converter|jackson)"
           + "|spring-(web|webmvc)|tomcat-.*|jakarta.annotation-api|jackson-.*";
@@ -65,13 +65,11 @@ class ClassPathTest {
   private String run(List<String> first, String moreJars) throws Exception {
     Pattern wanted = Pattern.compile(STARTER.formatted(moreJars));
     List<String> classPath = new ArrayList<>(first);
+    classPath.add(applicationClasses().toString());
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
       Matcher store = STORE_MODULE.matcher(entry);
       String name = store.find() ? "store-" + store.group(1) + "-0" : new File(entry).getName();
-      // Under "mvn test" other modules' test folders stand in for their test jars.
-      boolean othersTests =
-          name.equals("test-classes") && !Path.of(entry).startsWith(Path.of("").toAbsolutePath());
-      if (wanted.matcher(name).matches() && !othersTests) {
+      if (wanted.matcher(name).matches()) {
         classPath.add(entry);
       }
     }
@@ -103,6 +101,20 @@ class ClassPathTest {
       fail("The application did not end: " + Files.readString(output));
     }
     return Files.readString(output);
+  }
+
+  /** Copies this file's classes, so that nothing else in the tests' folder can affect the run. */
+  private Path applicationClasses() throws Exception {
+    Path root = directory.resolve("application");
+    for (Class<?> type : ClassPathTest.class.getNestMembers()) {
+      String name = type.getName().replace('.', '/') + ".class";
+      Path copy = root.resolve(name);
+      Files.createDirectories(copy.getParent());
+      try (var bytes = type.getResourceAsStream("/" + name)) {
+        Files.copy(bytes, copy);
+      }
+    }
+    return root;
   }
 
   @EnableAutoConfiguration
