@@ -5,19 +5,97 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds the {@link ResponseExtractor}s on the class path. */
+/**
+ * Asks one classifier's {@link ResponseExtractor}s, and then the installed ones. It never throws.
+ */
 final class Extractors {
   private static final Logger LOG = LoggerFactory.getLogger(FailureClassifier.class);
 
   /** A loader that fails to list its resources can fail for ever. */
   private static final int MAX_FAILURES = 100;
 
-  static final List<ResponseExtractor> INSTALLED = load(ResponseExtractor.class.getClassLoader());
+  private static final List<ResponseExtractor> INSTALLED =
+      load(ResponseExtractor.class.getClassLoader());
 
-  private Extractors() {}
+  private final List<ResponseExtractor> all;
+  private final Warnings warnings;
+
+  Extractors(List<ResponseExtractor> own, Warnings warnings) {
+    this.all = Stream.concat(own.stream(), INSTALLED.stream()).toList();
+    this.warnings = warnings;
+  }
+
+  /** The outermost response in a chain of causes. */
+  @Nullable UpstreamException responseIn(List<Throwable> chain) {
+    for (Throwable error : chain) {
+      UpstreamException response =
+          error instanceof UpstreamException own
+              ? own
+              : firstAnswer(extractor -> extractor.extract(error));
+      if (response != null) {
+        return response;
+      }
+    }
+    return null;
+  }
+
+  /** The outermost verdict on a chain that has no response. */
+  @Nullable Failure verdictOn(List<Throwable> chain) {
+    for (Throwable error : chain) {
+      Failure failure = firstAnswer(extractor -> extractor.classify(error));
+      if (failure != null) {
+        return failure;
+      }
+    }
+    return null;
+  }
+
+  List<Class<?>> resultTypes() {
+    List<Class<?>> types = new ArrayList<>();
+    for (ResponseExtractor extractor : all) {
+      Class<?> type = ask(extractor, ResponseExtractor::resultType);
+      if (type != null) {
+        types.add(type);
+      }
+    }
+    return types;
+  }
+
+  @Nullable UpstreamException responseInResult(Object result) {
+    return firstAnswer(
+        extractor -> {
+          Class<?> type = extractor.resultType();
+          return type != null && type.isInstance(result) ? extractor.extractResult(result) : null;
+        });
+  }
+
+  private <T> @Nullable T firstAnswer(Function<ResponseExtractor, @Nullable T> question) {
+    for (ResponseExtractor extractor : all) {
+      T answer = ask(extractor, question);
+      if (answer != null) {
+        return answer;
+      }
+    }
+    return null;
+  }
+
+  private <T> @Nullable T ask(
+      ResponseExtractor extractor, Function<ResponseExtractor, @Nullable T> question) {
+    try {
+      return question.apply(extractor);
+    } catch (NoClassDefFoundError e) {
+      warnings.libraryMissing(extractor);
+    } catch (Exception | LinkageError e) {
+      warnings.skipped(extractor, e);
+    }
+    return null;
+  }
 
   static List<ResponseExtractor> load(ClassLoader loader) {
     List<ResponseExtractor> found = new ArrayList<>();

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,18 +23,17 @@ public final class FailureClassifier {
   private final List<TypedRule<?>> errorRules;
   private final TypedRule<?>[] resultRules;
   private final Subtypes candidates;
-  private final List<ResponseExtractor> extractors;
   private final Warnings warnings = new Warnings();
+  private final Extractors extractors;
 
   private FailureClassifier(Builder builder) {
     errorRules = List.copyOf(builder.errorRules);
     resultRules = builder.resultRules.toArray(new TypedRule<?>[0]);
+    extractors = new Extractors(builder.extractors, warnings);
     List<Class<?>> types = new ArrayList<>(List.of(HttpResponse.class));
     builder.resultRules.forEach(rule -> types.add(rule.type()));
+    types.addAll(extractors.resultTypes());
     candidates = new Subtypes(types);
-    List<ResponseExtractor> all = new ArrayList<>(builder.extractors);
-    all.addAll(Extractors.INSTALLED);
-    extractors = List.copyOf(all);
   }
 
   /** Returns the shared classifier with the built-in rules and the installed extractors. */
@@ -73,7 +71,8 @@ public final class FailureClassifier {
 
   /**
    * Classifies what a call returned. An {@link HttpResponse} fails by its status, or by an error
-   * inside a {@code String} or {@code byte[]} body. Other bodies are never read.
+   * inside a {@code String} or {@code byte[]} body. Other bodies are never read. A {@link
+   * ResponseExtractor} may add other kinds of response.
    *
    * @param provider the provider's name, in any letter case. An unknown name is fine
    * @param now the time of the result, against which reset times are measured
@@ -89,13 +88,10 @@ public final class FailureClassifier {
         return Optional.of(failure);
       }
     }
-    if (!(result instanceof HttpResponse<?> response)) {
-      return Optional.empty();
-    }
     try {
-      return Optional.ofNullable(classifyResponse(provider, response, now));
+      return Optional.ofNullable(classifyReturned(provider, result, now));
     } catch (RuntimeException e) {
-      warnings.skipped(response, e);
+      warnings.skipped(result, e);
       return Optional.empty();
     }
   }
@@ -114,18 +110,28 @@ public final class FailureClassifier {
         return true;
       }
     }
-    return result instanceof HttpResponse<?> response
-        && (response.statusCode() >= 400 || Bodies.isReadable(response.body()));
+    return !(result instanceof HttpResponse<?> response)
+        || response.statusCode() >= 400
+        || Bodies.isReadable(response.body());
   }
 
-  private @Nullable Failure classifyResponse(
-      String provider, HttpResponse<?> response, Instant now) {
-    int status = response.statusCode();
-    String body = status >= 400 ? Bodies.text(response.body()) : HiddenErrors.find(response.body());
-    if (body == null) {
-      return null;
+  private @Nullable Failure classifyReturned(String provider, Object result, Instant now) {
+    if (result instanceof HttpResponse<?> response) {
+      int status = response.statusCode();
+      String body =
+          status >= 400 ? Bodies.text(response.body()) : HiddenErrors.find(response.body());
+      return body == null
+          ? null
+          : classifyResponse(provider, status, response.headers().map(), body, now);
     }
-    Map<String, List<String>> headers = response.headers().map();
+    UpstreamException error = extractors.responseInResult(result);
+    return error == null
+        ? null
+        : classifyResponse(provider, error.status(), error.headers(), error.body(), now);
+  }
+
+  private Failure classifyResponse(
+      String provider, int status, Map<String, List<String>> headers, String body, Instant now) {
     for (TypedRule<?> rule : errorRules) {
       if (rule.readsResponses()) {
         Failure failure = ask(rule, provider, new UpstreamException(status, headers, body), now);
@@ -138,7 +144,7 @@ public final class FailureClassifier {
   }
 
   private @Nullable Failure classifyChain(String provider, List<Throwable> chain, Instant now) {
-    UpstreamException response = responseIn(chain);
+    UpstreamException response = extractors.responseIn(chain);
     for (TypedRule<?> rule : errorRules) {
       for (Throwable error : chain) {
         Failure failure = ask(rule, provider, error, now);
@@ -158,43 +164,8 @@ public final class FailureClassifier {
       String body = hidden == null ? response.body() : hidden;
       return Responses.classify(provider, response.status(), response.headers(), body, now);
     }
-    for (Throwable error : chain) {
-      Failure failure = askExtractors(error, ResponseExtractor::classify);
-      if (failure != null) {
-        return failure;
-      }
-    }
-    return ExceptionRules.classify(chain);
-  }
-
-  private @Nullable UpstreamException responseIn(List<Throwable> chain) {
-    for (Throwable error : chain) {
-      if (error instanceof UpstreamException response) {
-        return response;
-      }
-      UpstreamException response = askExtractors(error, ResponseExtractor::extract);
-      if (response != null) {
-        return response;
-      }
-    }
-    return null;
-  }
-
-  private <T> @Nullable T askExtractors(
-      Throwable error, BiFunction<ResponseExtractor, Throwable, @Nullable T> question) {
-    for (ResponseExtractor extractor : extractors) {
-      try {
-        T answer = question.apply(extractor, error);
-        if (answer != null) {
-          return answer;
-        }
-      } catch (NoClassDefFoundError e) {
-        warnings.libraryMissing(extractor);
-      } catch (Exception | LinkageError e) {
-        warnings.skipped(extractor, e);
-      }
-    }
-    return null;
+    Failure failure = extractors.verdictOn(chain);
+    return failure != null ? failure : ExceptionRules.classify(chain);
   }
 
   private <T> @Nullable Failure ask(

@@ -3,7 +3,7 @@ package io.github.resilienceomni.failure;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Teaches the {@link FailureClassifier} the exceptions of one client library.
+ * Teaches the {@link FailureClassifier} the exceptions and responses of one client library.
  *
  * <p>Implementations are found once by {@link java.util.ServiceLoader}, or added with {@link
  * FailureClassifier.Builder#extractor}. One whose library is missing is skipped. Each is asked
@@ -21,6 +21,20 @@ public interface ResponseExtractor {
    * response. An answer hides the causes, so give none for a mere wrapper.
    */
   default @Nullable Failure classify(Throwable error) {
+    return null;
+  }
+
+  /**
+   * The class of the responses that the library returns to its caller; by default null, for none.
+   */
+  default @Nullable Class<?> resultType() {
+    return null;
+  }
+
+  /**
+   * Returns the error that a result of the {@link #resultType} stands for, or null for a success.
+   */
+  default @Nullable UpstreamException extractResult(Object result) {
     return null;
   }
 }

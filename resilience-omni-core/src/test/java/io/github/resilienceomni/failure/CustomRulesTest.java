@@ -118,6 +118,43 @@ class CustomRulesTest {
   }
 
   @Test
+  void anExtractorReadsTheResultsOfItsTypeForAllRules() {
+    var statuses =
+        new ResponseExtractor() {
+          @Override
+          public UpstreamException extract(Throwable error) {
+            return null;
+          }
+
+          @Override
+          public Class<?> resultType() {
+            return Integer.class;
+          }
+
+          @Override
+          public UpstreamException extractResult(Object result) {
+            return (int) result < 400 ? null : new UpstreamException((int) result, null, null);
+          }
+        };
+    Failure noCredit = Failure.of(FailureKind.BILLING, FailureScope.CONNECTION);
+    FailureClassifier classifier =
+        FailureClassifier.custom()
+            .extractor(statuses)
+            .errorRule(
+                UpstreamException.class,
+                (provider, error, at) -> Optional.of(noCredit).filter(it -> error.status() == 460))
+            .build();
+
+    assertThat(classifier.inspects(503)).isTrue();
+    assertThat(classifier.inspects("503")).isFalse();
+    assertThat(classifier.classifyResult("p", 200, NOW)).isEmpty();
+    assertThat(classifier.classifyResult("p", 460, NOW)).hasValue(noCredit);
+    assertThat(classifier.classifyResult("p", 503, NOW))
+        .map(Failure::kind)
+        .hasValue(FailureKind.SERVER_ERROR);
+  }
+
+  @Test
   void aWrongRuleFailsWhenItIsGiven() {
     assertThatThrownBy(
             () ->

@@ -57,8 +57,8 @@ interface CallForm {
 
   private static @Nullable Object plain(CircuitBreaker guard, MethodInvocation call)
       throws Throwable {
-    Permit permit = Permit.acquire(guard);
-    Object result = permit.proceed(call);
+    Permit permit = Permit.acquire(guard, call);
+    Object result = permit.proceed();
     permit.returned(result);
     return result;
   }
@@ -66,8 +66,8 @@ interface CallForm {
   /** Only the result shows whether a method that returns {@code Object} has finished its work. */
   private static @Nullable Object undeclared(
       CircuitBreaker guard, MethodInvocation call, String label) throws Throwable {
-    Permit permit = Permit.acquire(guard);
-    Object result = permit.proceed(call);
+    Permit permit = Permit.acquire(guard, call);
+    Object result = permit.proceed();
     if (result != null && isAsynchronous(result.getClass())) {
       permit.abandoned();
       throw new IllegalStateException(
@@ -81,7 +81,7 @@ interface CallForm {
   private static CompletableFuture<?> async(CircuitBreaker guard, MethodInvocation call) {
     Permit permit;
     try {
-      permit = Permit.acquire(guard);
+      permit = Permit.acquire(guard, call);
     } catch (CallNotPermittedException e) {
       return CompletableFuture.failedFuture(e);
     }

@@ -72,7 +72,7 @@ final class GuardAdvisor extends StaticMethodMatcherPointcut implements Pointcut
     return requireNonNull(method).invoke(call);
   }
 
-  private static Class<?> typeOf(MethodInvocation call) {
+  static Class<?> typeOf(MethodInvocation call) {
     Object bean = call.getThis();
     return bean == null ? call.getMethod().getDeclaringClass() : bean.getClass();
   }

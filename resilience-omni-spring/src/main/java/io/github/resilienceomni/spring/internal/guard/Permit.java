@@ -5,14 +5,14 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
 /** One admitted call. Exactly one of its outcomes must be reported. */
-record Permit(CircuitBreaker guard, long start) {
-  static Permit acquire(CircuitBreaker guard) {
+record Permit(CircuitBreaker guard, MethodInvocation call, long start) {
+  static Permit acquire(CircuitBreaker guard, MethodInvocation call) {
     guard.acquirePermission();
-    return new Permit(guard, guard.getCurrentTimestamp());
+    return new Permit(guard, call, guard.getCurrentTimestamp());
   }
 
   /** Runs the method, and reports what it throws. */
-  @Nullable Object proceed(MethodInvocation call) throws Throwable {
+  @Nullable Object proceed() throws Throwable {
     try {
       return call.proceed();
     } catch (Throwable error) {
@@ -25,6 +25,8 @@ record Permit(CircuitBreaker guard, long start) {
     long duration = guard.getCurrentTimestamp() - start;
     if (result == null) {
       guard.onSuccess(duration, guard.getTimestampUnit());
+    } else if (WebHandlers.refusesItsCaller(call, result)) {
+      abandoned();
     } else {
       guard.onResult(duration, guard.getTimestampUnit(), result);
     }

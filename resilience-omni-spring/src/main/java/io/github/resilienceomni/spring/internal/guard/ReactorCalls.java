@@ -19,15 +19,15 @@ final class ReactorCalls {
   private final AtomicBoolean isSettled = new AtomicBoolean();
   private volatile boolean hasContent;
 
-  private ReactorCalls(CircuitBreaker guard) {
-    this.permit = Permit.acquire(guard);
+  private ReactorCalls(CircuitBreaker guard, MethodInvocation call) {
+    this.permit = Permit.acquire(guard, call);
   }
 
   static Object mono(CircuitBreaker guard, MethodInvocation call) {
     var source = (Mono<?>) assemble(call, Mono::error);
     return Mono.defer(
         () -> {
-          var outcome = new ReactorCalls(guard);
+          var outcome = new ReactorCalls(guard, call);
           return source
               .doOnSuccess(outcome::returned)
               .doOnError(outcome::failed)
@@ -39,7 +39,7 @@ final class ReactorCalls {
     var source = (Flux<?>) assemble(call, Flux::error);
     return Flux.defer(
         () -> {
-          var outcome = new ReactorCalls(guard);
+          var outcome = new ReactorCalls(guard, call);
           return source
               .doOnNext(item -> outcome.hasContent = true)
               .doOnComplete(() -> outcome.returned(null))

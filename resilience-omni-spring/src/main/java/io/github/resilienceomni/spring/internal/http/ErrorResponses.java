@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatusCode;
 
-/** What the errors of both clients have in common. */
+/** What the error responses of Spring's clients have in common. */
 final class ErrorResponses {
   private ErrorResponses() {}
 
