@@ -1,5 +1,6 @@
 package io.github.resilienceomni.store;
 
+import io.github.resilienceomni.internal.util.Require;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -14,6 +15,21 @@ import java.util.List;
  * must hold no secret.
  */
 public interface StateStore extends AutoCloseable {
+  /** The namespace of a store that was given none. */
+  String DEFAULT_NAMESPACE = "default";
+
+  /**
+   * Returns a namespace, which keeps the applications on one server apart, without the spaces
+   * around it.
+   *
+   * @throws IllegalArgumentException if it is blank, holds a control character or has more than 200
+   *     characters
+   */
+  static String checkedNamespace(String namespace) {
+    String name = Require.name("namespace", namespace);
+    Require.between("namespace's length", name.length(), 1, 200);
+    return name;
+  }
 
   /** Says which store this is, for logs and status pages. It holds no secret. */
   String description();

@@ -1,10 +1,10 @@
 package io.github.resilienceomni.jdbc;
 
-import io.github.resilienceomni.internal.util.Require;
+import static java.util.Objects.requireNonNull;
+
 import io.github.resilienceomni.store.Changes;
 import io.github.resilienceomni.store.StateStore;
 import io.github.resilienceomni.store.StoredRow;
-import io.github.resilienceomni.store.internal.Namespaces;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -36,13 +36,13 @@ public final class JdbcStateStore implements StateStore {
    *     make; that file stays as it is
    */
   public static JdbcStateStore sqlite(Path file) {
-    Path absolute = Require.present("file", file).toAbsolutePath();
-    return new JdbcStateStore(Sqlite.at(absolute), Namespaces.DEFAULT, "SQLite " + absolute);
+    Path absolute = requireNonNull(file, "file must not be null").toAbsolutePath();
+    return new JdbcStateStore(Sqlite.at(absolute), DEFAULT_NAMESPACE, "SQLite " + absolute);
   }
 
   /** As {@link #postgres(DataSource, String)}, with the namespace {@code default}. */
   public static JdbcStateStore postgres(DataSource dataSource) {
-    return postgres(dataSource, Namespaces.DEFAULT);
+    return postgres(dataSource, DEFAULT_NAMESPACE);
   }
 
   /**
@@ -54,8 +54,8 @@ public final class JdbcStateStore implements StateStore {
    *     more than 200 characters
    */
   public static JdbcStateStore postgres(DataSource dataSource, String namespace) {
-    String name = Namespaces.checked(namespace);
-    var postgres = new Postgres(Require.present("dataSource", dataSource));
+    String name = StateStore.checkedNamespace(namespace);
+    var postgres = new Postgres(requireNonNull(dataSource, "dataSource must not be null"));
     return new JdbcStateStore(postgres, name, "PostgreSQL, namespace " + name);
   }
 

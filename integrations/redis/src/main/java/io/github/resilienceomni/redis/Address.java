@@ -1,6 +1,7 @@
 package io.github.resilienceomni.redis;
 
-import io.github.resilienceomni.internal.util.Require;
+import static java.util.Objects.requireNonNull;
+
 import io.lettuce.core.RedisURI;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -34,7 +35,7 @@ record Address(List<RedisURI> uris, boolean cluster, String shown) {
           "rediss-cluster");
 
   static Address parse(String uri) {
-    Matcher parts = PARTS.matcher(Require.notBlank("uri", uri).strip());
+    Matcher parts = PARTS.matcher(requireNonNull(uri, "uri must not be null").strip());
     String scheme = parts.matches() ? parts.group("scheme").toLowerCase(Locale.ROOT) : "";
     if (!SCHEMES.contains(scheme)) {
       throw invalid();

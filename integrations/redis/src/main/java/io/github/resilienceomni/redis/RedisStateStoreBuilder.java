@@ -1,7 +1,8 @@
 package io.github.resilienceomni.redis;
 
-import io.github.resilienceomni.internal.util.Require;
-import io.github.resilienceomni.store.internal.Namespaces;
+import static java.util.Objects.requireNonNull;
+
+import io.github.resilienceomni.store.StateStore;
 import io.lettuce.core.RedisCredentials;
 import io.lettuce.core.RedisCredentialsProvider;
 import io.lettuce.core.RedisURI;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class RedisStateStoreBuilder {
   private final String uri;
   private final RedisURI first;
-  private String namespace = Namespaces.DEFAULT;
+  private String namespace = StateStore.DEFAULT_NAMESPACE;
   private SslOptions tls = SslOptions.create();
   private @Nullable RedisCredentialsProvider credentials;
   private @Nullable RedisCredentialsProvider sentinelCredentials;
@@ -32,7 +33,7 @@ public final class RedisStateStoreBuilder {
    * default}.
    */
   public RedisStateStoreBuilder namespace(String namespace) {
-    this.namespace = Namespaces.checked(namespace);
+    this.namespace = StateStore.checkedNamespace(namespace);
     return this;
   }
 
@@ -60,14 +61,16 @@ public final class RedisStateStoreBuilder {
   }
 
   private static RedisCredentialsProvider provider(@Nullable String user, String password) {
-    RedisCredentials fixed =
-        RedisCredentials.just(user, Require.notBlank("password", password).toCharArray());
+    if (requireNonNull(password, "password must not be null").isBlank()) {
+      throw new IllegalArgumentException("password must not be blank");
+    }
+    RedisCredentials fixed = RedisCredentials.just(user, password.toCharArray());
     return RedisCredentialsProvider.from(() -> fixed);
   }
 
   /** Trusts the certificates in this PEM file, and no others. Default: those that Java trusts. */
   public RedisStateStoreBuilder trustedCertificates(Path pemFile) {
-    if (!Files.isRegularFile(Require.present("trustedCertificates", pemFile))) {
+    if (!Files.isRegularFile(requireNonNull(pemFile, "trustedCertificates must not be null"))) {
       throw new IllegalArgumentException("trustedCertificates: " + pemFile + " is no file");
     }
     return tls(tls.mutate().trustManager(pemFile.toFile()).build());
@@ -78,7 +81,7 @@ public final class RedisStateStoreBuilder {
     if (!first.isSsl()) {
       throw new IllegalArgumentException("TLS settings need a uri that starts with rediss");
     }
-    this.tls = Require.present("tls", options);
+    this.tls = requireNonNull(options, "tls must not be null");
     return this;
   }
 
