@@ -12,7 +12,6 @@ import io.github.resilienceomni.provider.Profile;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /**
  * A Resilience4j circuit breaker that also has a {@link Phase#DEGRADED} phase and leases its
@@ -36,17 +35,6 @@ public interface OmniCircuitBreaker extends CircuitBreaker {
   /** Returns a breaker that decides as the stock one does, with tags for its meters. */
   static OmniCircuitBreaker of(String name, CircuitBreakerConfig config, Map<String, String> tags) {
     return new ProviderBreaker(name, Require.present("config", config), null, tags, null);
-  }
-
-  /** Returns a breaker that decides as the stock one does. */
-  static OmniCircuitBreaker of(String name, Supplier<CircuitBreakerConfig> config) {
-    return of(name, config.get());
-  }
-
-  /** Returns a breaker that decides as the stock one does, with tags for its meters. */
-  static OmniCircuitBreaker of(
-      String name, Supplier<CircuitBreakerConfig> config, Map<String, String> tags) {
-    return of(name, config.get(), tags);
   }
 
   /** Returns a breaker that counts the provider's faults in a row. */

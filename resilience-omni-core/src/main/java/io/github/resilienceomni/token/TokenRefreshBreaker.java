@@ -26,7 +26,4 @@ public interface TokenRefreshBreaker {
    * and then tries the same target again. It must store the new token where the client reads it.
    */
   Subscription register(String provider, String connection, Callable<?> refresh);
-
-  /** Whether a refresh would be run now. */
-  boolean isPermitted(String provider, String connection);
 }

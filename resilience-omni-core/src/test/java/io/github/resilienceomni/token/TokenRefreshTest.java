@@ -50,7 +50,7 @@ class TokenRefreshTest {
     }
     fixture.at(1799);
     assertThat(((RefreshNotPermittedException) refresh(OK)).retryAfter()).contains(ofSeconds(1));
-    assertThat(tokens.isPermitted("openai", "b")).isTrue();
+    assertThat(Try.of(() -> tokens.refresh("openai", "b", () -> OK)).get()).isSameAs(OK);
     assertThat(fixture.openai().failureCount()).isZero();
     assertThat(fixture.events).singleElement().isInstanceOf(OmniEvent.RefreshSuspended.class);
     fixture.at(1800);
@@ -133,7 +133,7 @@ class TokenRefreshTest {
         };
     assertThat(Try.of(() -> tokens.refresh("openai", "a", overtaken)).getCause())
         .isInstanceOf(IOException.class);
-    assertThat(tokens.isPermitted("openai", "a")).isTrue();
+    assertThat(refresh(OK)).isSameAs(OK);
   }
 
   @Test

@@ -94,19 +94,15 @@ public final class TokenRefreshes implements TokenRefreshBreaker {
     return () -> refreshers.remove(key, refresh);
   }
 
-  @Override
-  public boolean isPermitted(String provider, String connection) {
-    RefreshState state = states.get(Fleet.Connection.of(provider, connection));
-    return state == null || state.isPermitted(context.time().now());
-  }
-
   public boolean hasRefreshers() {
     return hasRefreshers;
   }
 
   public boolean canRenew(Target target) {
-    return refreshers.containsKey(Fleet.Connection.of(target))
-        && isPermitted(target.provider(), target.connection());
+    var connection = Fleet.Connection.of(target);
+    RefreshState state = states.get(connection);
+    return refreshers.containsKey(connection)
+        && (state == null || state.isPermitted(context.time().now()));
   }
 
   /** Says whether the connection now has a token newer than the one used at that time. */
