@@ -27,6 +27,11 @@
     </dependency>
     <dependency>
       <groupId>io.github.resilience-omni</groupId>
+      <artifactId>resilience-omni-sdks</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.resilience-omni</groupId>
       <artifactId>resilience-omni-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -3,6 +3,8 @@ package io.github.resilienceomni.spring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.resilienceomni.jdbc.JdbcStateStore;
+import io.github.resilienceomni.spring.internal.properties.Setting;
+import io.github.resilienceomni.spring.internal.properties.StoreProperties;
 import io.github.resilienceomni.store.StateStore;
 import java.net.URLEncoder;
 import java.nio.file.Path;
@@ -26,12 +28,12 @@ final class JdbcStores {
   private JdbcStores() {}
 
   static StateStore sqlite(StoreProperties.Sqlite settings, ApplicationContext context) {
-    Setting at = StoreChoice.AT.child("sqlite.path");
+    Setting at = Setting.STORE.child("sqlite.path");
     if (settings.path() == null) {
       String file = URLEncoder.encode(applicationName(context), UTF_8) + ".db";
       return at.get(() -> JdbcStateStore.sqlite(Path.of("resilience-omni", file)));
     }
-    String path = StoreChoice.AT.require("sqlite.path", settings.path()).strip();
+    String path = Setting.STORE.require("sqlite.path", settings.path()).strip();
     if (NO_PLAIN_PATH.matcher(path).lookingAt()) {
       throw at.invalid("expected a file's path and no URL; for ~ write ${user.home}");
     }
@@ -56,7 +58,7 @@ final class JdbcStores {
     DataSource dataSource = dataSource(settings, context);
     // Flyway refuses a schema that has tables before its first run.
     context.getBean(AFTER_MIGRATIONS);
-    return StoreChoice.AT
+    return Setting.STORE
         .child("namespace")
         .get(() -> JdbcStateStore.postgres(dataSource, namespace));
   }
@@ -73,7 +75,7 @@ final class JdbcStores {
       return context.getBean(name, DataSource.class);
     }
     // The value is not repeated, in case it is a JDBC URL with a password.
-    throw StoreChoice.AT
+    throw Setting.STORE
         .child("postgresql.data-source")
         .invalid(
             "expected the name of a DataSource bean; the application has "

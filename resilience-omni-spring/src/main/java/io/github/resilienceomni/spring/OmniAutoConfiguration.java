@@ -5,6 +5,10 @@ import io.github.resilienceomni.Omni;
 import io.github.resilienceomni.OmniBuilder;
 import io.github.resilienceomni.breaker.OmniCircuitBreakerRegistry;
 import io.github.resilienceomni.failure.FailureClassifier;
+import io.github.resilienceomni.spring.internal.properties.OmniProperties;
+import io.github.resilienceomni.spring.internal.properties.PropertiesLoader;
+import io.github.resilienceomni.spring.internal.properties.ProviderProperties;
+import io.github.resilienceomni.spring.internal.properties.Setting;
 import io.github.resilienceomni.spring.internal.registry.RegistryGenerations;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -16,7 +20,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
 
-/** Makes the {@link Omni} and its routes from {@link OmniProperties}. */
+/** Makes the {@link Omni} and its routes from the settings under {@code resilience4j.omni}. */
 @AutoConfiguration
 @Import(RouteBeans.class)
 public final class OmniAutoConfiguration {

@@ -2,6 +2,8 @@ package io.github.resilienceomni.spring;
 
 import io.github.resilienceomni.redis.RedisStateStore;
 import io.github.resilienceomni.redis.RedisStateStoreBuilder;
+import io.github.resilienceomni.spring.internal.properties.Setting;
+import io.github.resilienceomni.spring.internal.properties.StoreProperties;
 import io.github.resilienceomni.store.StateStore;
 import io.lettuce.core.SslOptions;
 import java.util.regex.Pattern;
@@ -13,7 +15,7 @@ import org.springframework.context.ApplicationContext;
 
 /** Turns properties into the store of {@code resilience-omni-redis}. */
 final class RedisStores {
-  private static final Setting AT = StoreChoice.AT.child("redis");
+  private static final Setting AT = Setting.STORE.child("redis");
   private static final Pattern HAS_LOGIN = Pattern.compile("://[^/?#]*@");
 
   private RedisStores() {}
@@ -22,7 +24,7 @@ final class RedisStores {
       StoreProperties.Redis settings, String namespace, ApplicationContext context) {
     String uri = AT.require("uri", settings.uri());
     RedisStateStoreBuilder builder = AT.child("uri").get(() -> RedisStateStore.builder(uri));
-    StoreChoice.AT.apply("namespace", namespace, builder::namespace);
+    Setting.STORE.apply("namespace", namespace, builder::namespace);
     if (settings.username() != null || settings.password() != null) {
       if (HAS_LOGIN.matcher(uri).find()) {
         throw AT.child("uri")

@@ -1,5 +1,6 @@
 package io.github.resilienceomni.spring;
 
+import io.github.resilienceomni.spring.internal.properties.StartupException;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.springframework.context.ApplicationContextInitializer;

@@ -2,6 +2,8 @@ package io.github.resilienceomni.spring;
 
 import io.github.resilienceomni.Omni;
 import io.github.resilienceomni.route.Route;
+import io.github.resilienceomni.spring.internal.properties.OmniProperties;
+import io.github.resilienceomni.spring.internal.properties.PropertiesLoader;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;

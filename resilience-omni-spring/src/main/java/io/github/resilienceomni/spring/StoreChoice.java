@@ -1,7 +1,10 @@
 package io.github.resilienceomni.spring;
 
 import io.github.resilienceomni.OmniBuilder;
-import io.github.resilienceomni.spring.StoreProperties.StoreType;
+import io.github.resilienceomni.spring.internal.properties.Setting;
+import io.github.resilienceomni.spring.internal.properties.StartupException;
+import io.github.resilienceomni.spring.internal.properties.StoreProperties;
+import io.github.resilienceomni.spring.internal.properties.StoreProperties.StoreType;
 import io.github.resilienceomni.store.StateStore;
 import java.util.EnumSet;
 import java.util.Set;
@@ -11,7 +14,7 @@ import org.springframework.util.ClassUtils;
 
 /** Decides which store the properties mean. It loads no class of the stores' optional modules. */
 record StoreChoice(StoreProperties settings, ApplicationContext context) {
-  static final Setting AT = Setting.ROOT.child("store");
+  private static final Setting AT = Setting.STORE;
   static final String APPLICATION_NAME = "spring.application.name";
 
   private static final String JDBC = "io.github.resilienceomni.jdbc.JdbcStateStore";

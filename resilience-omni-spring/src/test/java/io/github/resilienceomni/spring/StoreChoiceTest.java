@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.resilienceomni.Omni;
 import io.github.resilienceomni.jdbc.JdbcStateStore;
 import io.github.resilienceomni.redis.RedisStateStore;
+import io.github.resilienceomni.spring.internal.properties.OmniProperties;
+import io.github.resilienceomni.spring.internal.properties.StartupException;
 import io.github.resilienceomni.store.StateStore;
 import java.io.IOException;
 import java.nio.file.Files;

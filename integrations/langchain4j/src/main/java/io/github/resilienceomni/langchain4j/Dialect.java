@@ -7,6 +7,7 @@ import dev.langchain4j.model.chat.request.ChatRequestParameters;
 import dev.langchain4j.model.chat.request.DefaultChatRequestParameters;
 import dev.langchain4j.model.chat.request.ResponseFormat;
 import dev.langchain4j.model.chat.request.ResponseFormatType;
+import io.github.resilienceomni.sdks.internal.Sampling;
 import org.jspecify.annotations.Nullable;
 
 /** What a kind of model would refuse of the common parameters, which would end a failover. */
@@ -74,13 +75,10 @@ enum Dialect {
         && (parameters.frequencyPenalty() != null || parameters.presencePenalty() != null)) {
       fitted = copy(fitted).frequencyPenalty(null).presencePenalty(null).build();
     }
-    // OpenAI takes a temperature up to 2, and topP beside it.
-    Double temperature = parameters.temperature();
-    if (this == ANTHROPIC
-        && temperature != null
-        && (temperature > 1 || parameters.topP() != null)) {
-      double limited = temperature > 1 && temperature <= 2 ? 1 : temperature;
-      fitted = copy(fitted).temperature(limited).topP(null).build();
+    var asked = new Sampling(parameters.temperature(), parameters.topP());
+    Sampling taken = this == ANTHROPIC ? asked.forAnthropic() : asked;
+    if (!taken.equals(asked)) {
+      fitted = copy(fitted).temperature(taken.temperature()).topP(taken.topP()).build();
     }
     Integer limit = this == OPENAI ? null : completionLimit(parameters);
     return limit == null ? fitted : copy(fitted).maxOutputTokens(limit).build();

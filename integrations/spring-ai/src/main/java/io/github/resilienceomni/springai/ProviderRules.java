@@ -1,5 +1,6 @@
 package io.github.resilienceomni.springai;
 
+import io.github.resilienceomni.sdks.internal.Sampling;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.chat.prompt.ChatOptions;
 import org.springframework.ai.openai.OpenAiChatOptions;
@@ -32,12 +33,12 @@ final class ProviderRules {
     }
   }
 
-  /** OpenAI takes a temperature up to 2, and topP beside it. Anthropic would refuse the request. */
   static void fitSampling(ChatOptions.Builder<?> options, ChatOptions defaults) {
-    Double temperature = is(ANTHROPIC, defaults) ? options.build().getTemperature() : null;
-    if (temperature != null) {
-      options.topP(null);
-      options.temperature(temperature > 1 && temperature <= 2 ? 1 : temperature);
+    if (is(ANTHROPIC, defaults)) {
+      ChatOptions asked = options.build();
+      Sampling taken = new Sampling(asked.getTemperature(), asked.getTopP()).forAnthropic();
+      options.temperature(taken.temperature());
+      options.topP(taken.topP());
     }
   }
 

@@ -1,6 +1,7 @@
 package io.github.resilienceomni.springai.autoconfigure;
 
 import io.github.resilienceomni.Omni;
+import io.github.resilienceomni.spring.internal.properties.Setting;
 import io.github.resilienceomni.springai.ClientType;
 import io.github.resilienceomni.springai.Endpoint;
 import io.github.resilienceomni.springai.ProviderClients;
@@ -83,7 +84,7 @@ final class ConnectionSettings {
 
   private void addBeans(ProviderClients clients, ListableBeanFactory beans) {
     if (hasClientSetting()) {
-      throw own.invalid("a connection has either beans or a client's settings, not both");
+      throw own.setting.invalid("a connection has either beans or a client's settings, not both");
     }
     bean("chat-model", ChatModel.class, beans)
         .ifPresent(model -> clients.addChatModel(provider, connection, model));
@@ -93,14 +94,17 @@ final class ConnectionSettings {
 
   private void addClient(ProviderClients clients, ListableBeanFactory beans) {
     ClientType type = clientType();
-    Endpoint endpoint = shared.child("client").get(() -> Endpoint.of(type));
+    Endpoint endpoint = shared.child("client").setting.get(() -> Endpoint.of(type));
     for (Node node : List.of(shared, own)) {
       node.child("base-url").ifSet(endpoint::baseUrl);
-      node.child("headers").run(() -> node.child("headers").map().forEach(endpoint::header));
+      node.child("headers")
+          .setting
+          .run(() -> node.child("headers").map().forEach(endpoint::header));
     }
-    shared.child("timeout").ifSet(text -> endpoint.timeout(duration(text)));
+    Node timeout = shared.child("timeout");
+    timeout.ifSet(text -> endpoint.timeout(duration(timeout.setting, text)));
     if (has("api-key") && (has("access-token") || has("token-refresher"))) {
-      throw own.invalid("a connection has either an api-key or access tokens, not both");
+      throw own.setting.invalid("a connection has either an api-key or access tokens, not both");
     }
     if (has("token-refresher")) {
       endpoint.accessToken(null);
@@ -108,9 +112,9 @@ final class ConnectionSettings {
     own.child("access-token").ifSet(endpoint::accessToken);
     own.child("api-key").ifSet(endpoint::apiKey);
     if (!hasSecret() && type != ClientType.OPENAI_COMPATIBLE) {
-      throw own.child("api-key").invalid("this setting is required");
+      throw own.child("api-key").setting.invalid("this setting is required");
     }
-    shared.child("base-url").run(() -> clients.add(provider, connection, endpoint));
+    shared.child("base-url").setting.run(() -> clients.add(provider, connection, endpoint));
     bean("token-refresher", Callable.class, beans)
         .ifPresent(
             refresher ->
@@ -124,14 +128,12 @@ final class ConnectionSettings {
     return Arrays.stream(ClientType.values())
         .filter(type -> Node.uniform(type.name()).equals(name))
         .findFirst()
-        .orElseThrow(() -> client.invalid("expected openai, openai-compatible or anthropic"));
+        .orElseThrow(
+            () -> client.setting.invalid("expected openai, openai-compatible or anthropic"));
   }
 
-  private static Duration duration(String text) {
-    // Boot would take a bare 30 for milliseconds.
-    if (text.chars().allMatch(Character::isDigit)) {
-      throw new IllegalArgumentException("a duration needs a unit, as in 30s or 2m");
-    }
+  private static Duration duration(Setting at, String text) {
+    at.requireUnit(text);
     return DurationStyle.detectAndParse(text.replace(" ", ""));
   }
 
@@ -141,7 +143,7 @@ final class ConnectionSettings {
         .map(
             name -> {
               if (!beans.containsBean(name) || !beans.isTypeMatch(name, type)) {
-                throw node.invalid(
+                throw node.setting.invalid(
                     "no %s bean has that name; there are %s"
                         .formatted(type.getSimpleName(), List.of(beans.getBeanNamesForType(type))));
               }

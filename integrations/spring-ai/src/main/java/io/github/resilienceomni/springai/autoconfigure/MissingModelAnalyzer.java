@@ -1,5 +1,6 @@
 package io.github.resilienceomni.springai.autoconfigure;
 
+import io.github.resilienceomni.spring.internal.properties.Setting;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
@@ -27,7 +28,8 @@ final class MissingModelAnalyzer extends AbstractFailureAnalyzer<NoSuchBeanDefin
     }
     return new FailureAnalysis(
         cause.getMessage(),
-        "To make such a bean of a route, name the route in %s.%s.".formatted(Node.ROOT, setting),
+        "To make such a bean of a route, name the route in %s.%s."
+            .formatted(Setting.SPRING_AI.path(), setting),
         cause);
   }
 }

@@ -77,6 +77,7 @@ final class ModelBeans implements ImportBeanDefinitionRegistrar {
     ProviderClients clients = beans.getBean(ProviderClients.class);
     Route route = route(EMBEDDING_ROUTES, name, clients::embeddingModel);
     return root.child(EMBEDDING_ROUTES)
+        .setting
         .get(() -> OmniEmbeddingModel.of(route, clients::embeddingModel));
   }
 
@@ -88,10 +89,12 @@ final class ModelBeans implements ImportBeanDefinitionRegistrar {
             : named.get(name);
     if (route == null) {
       throw root.child(setting)
+          .setting
           .invalid("there is no route '" + name + "'; there are " + named.keySet());
     }
     for (Target target : route.targets()) {
       ConnectionSettings.node(root, target.provider(), target.connection())
+          .setting
           .run(() -> requireModel(lookUp, target, name));
     }
     return route;

@@ -1,12 +1,13 @@
 package io.github.resilienceomni.springai.autoconfigure;
 
+import io.github.resilienceomni.spring.internal.properties.Setting;
+import io.github.resilienceomni.spring.internal.properties.StartupException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -15,7 +16,6 @@ import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
-import org.springframework.boot.origin.PropertySourceOrigin;
 import org.springframework.core.env.Environment;
 
 /**
@@ -23,24 +23,21 @@ import org.springframework.core.env.Environment;
  * can be refused. Nothing is bound to a bean, which the actuator would list.
  */
 final class Node {
-  static final String ROOT = "resilience4j.omni.spring-ai";
-
-  private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9][\\w-]*");
   private static final Pattern PUNCTUATION = Pattern.compile("[-_.\\[\\]]");
 
+  final Setting setting;
   private final Environment environment;
-  private final String path;
   private final Map<String, Node> children = new LinkedHashMap<>();
   private boolean isValue;
   private boolean hasEntries;
 
-  private Node(Environment environment, String path) {
+  private Node(Environment environment, Setting setting) {
     this.environment = environment;
-    this.path = path;
+    this.setting = setting;
   }
 
   static Node root(Environment environment) {
-    return new Node(environment, ROOT);
+    return new Node(environment, Setting.SPRING_AI);
   }
 
   /** The form in which all spellings of a name agree, those of environment variables included. */
@@ -49,8 +46,7 @@ final class Node {
   }
 
   Node child(String name) {
-    String suffix = PLAIN.matcher(name).matches() ? "." + name : "[" + name + "]";
-    return children.computeIfAbsent(name, unused -> new Node(environment, path + suffix));
+    return children.computeIfAbsent(name, unused -> new Node(environment, setting.key(name)));
   }
 
   /** The value without the spaces around it; empty if it is missing or blank. */
@@ -60,7 +56,7 @@ final class Node {
   }
 
   void ifSet(Consumer<String> setter) {
-    text().ifPresent(value -> run(() -> setter.accept(value)));
+    text().ifPresent(value -> setting.run(() -> setter.accept(value)));
   }
 
   List<String> list() {
@@ -84,44 +80,24 @@ final class Node {
     try {
       return Optional.ofNullable(
           Binder.get(environment)
-              .bind(ConfigurationPropertyName.adapt(path, '.'), type)
+              .bind(ConfigurationPropertyName.adapt(setting.path(), '.'), type)
               .orElse(null));
     } catch (BindException e) {
-      throw invalid("expected a " + type.getType().toClass().getSimpleName());
+      throw setting.invalid("expected a " + type.getType().toClass().getSimpleName());
     }
   }
 
   /** Boot leaves a placeholder as it is, which would then be sent as the key. */
   private String resolved(String value) {
     if (value.contains("${")) {
-      throw invalid("nothing is set for its ${placeholder}");
+      throw setting.unresolved();
     }
     return value.strip();
   }
 
-  void run(Runnable step) {
-    get(
-        () -> {
-          step.run();
-          return path;
-        });
-  }
-
-  <T> T get(Supplier<T> step) {
-    try {
-      return step.get();
-    } catch (IllegalArgumentException e) {
-      throw invalid(String.valueOf(e.getMessage()));
-    }
-  }
-
-  InvalidSettingException invalid(String problem) {
-    return new InvalidSettingException(path, problem);
-  }
-
   /** Refuses any property below this one that nobody has asked for. */
   void refuseUnknown() {
-    ConfigurationPropertyName top = ConfigurationPropertyName.of("resilience4j.omni");
+    ConfigurationPropertyName top = ConfigurationPropertyName.of(Setting.ROOT.path());
     for (var source : ConfigurationPropertySources.get(environment)) {
       if (source instanceof IterableConfigurationPropertySource names) {
         for (ConfigurationPropertyName name : names.filter(top::isAncestorOf)) {
@@ -136,11 +112,11 @@ final class Node {
   }
 
   private boolean leadsTo(String name) {
-    return name.startsWith(uniform(path));
+    return name.startsWith(uniform(setting.path()));
   }
 
   private boolean accepts(String name, ConfigurationProperty property) {
-    if (name.equals(uniform(path))) {
+    if (name.equals(uniform(setting.path()))) {
       return isValue || property.getValue().toString().matches("\\s*|\\{}");
     }
     return hasEntries
@@ -148,22 +124,18 @@ final class Node {
             .anyMatch(child -> child.leadsTo(name) && child.accepts(name, property));
   }
 
-  private InvalidSettingException unknown(ConfigurationProperty property, String name) {
+  private StartupException unknown(ConfigurationProperty property, String name) {
     for (Node child : children.values()) {
       if (!child.children.isEmpty() && child.holds(property.getName(), name)) {
         return child.unknown(property, name);
       }
     }
-    String written =
-        property.getOrigin() instanceof PropertySourceOrigin origin
-            ? origin.getPropertyName()
-            : property.getName().toString();
-    return new InvalidSettingException(
-        written, "no such setting; under " + path + " there can be " + children.keySet());
+    return Setting.asWritten(property)
+        .invalid("no such setting; under " + setting.path() + " there can be " + children.keySet());
   }
 
   private boolean holds(ConfigurationPropertyName name, String uniform) {
-    return uniform.equals(uniform(path))
-        || ConfigurationPropertyName.adapt(path, '.').isAncestorOf(name);
+    return uniform.equals(uniform(setting.path()))
+        || ConfigurationPropertyName.adapt(setting.path(), '.').isAncestorOf(name);
   }
 }

@@ -2,6 +2,7 @@ package io.github.resilienceomni.springai.autoconfigure;
 
 import io.github.resilienceomni.Omni;
 import io.github.resilienceomni.spring.OmniAutoConfiguration;
+import io.github.resilienceomni.spring.internal.properties.Setting;
 import io.github.resilienceomni.springai.ProviderClients;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.List;
@@ -60,7 +61,8 @@ public final class OmniSpringAiAutoConfiguration {
               .flatMap(ConnectionSettings::secrets)
               .filter(secret -> secret.length() >= SHORTEST_SECRET)
               .toList();
-      String secretName = Node.uniform(Node.ROOT) + ".*(apikey|accesstoken|headers.+)";
+      String secretName =
+          Node.uniform(Setting.SPRING_AI.path()) + ".*(apikey|accesstoken|headers.+)";
       return data ->
           Node.uniform(data.getKey()).matches(secretName)
                   || secrets.stream().anyMatch(String.valueOf(data.getValue())::contains)

@@ -1,7 +1,7 @@
 package io.github.resilienceomni.spring.internal.actuator;
 
 import io.github.resilienceomni.Omni;
-import io.github.resilienceomni.spring.OmniProperties;
+import io.github.resilienceomni.spring.internal.properties.OmniProperties;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;

@@ -4,7 +4,8 @@ import io.github.resilienceomni.Omni;
 import io.github.resilienceomni.health.Subscription;
 import io.github.resilienceomni.micrometer.OmniMetrics;
 import io.github.resilienceomni.micrometer.OmniObservations;
-import io.github.resilienceomni.spring.OmniProperties;
+import io.github.resilienceomni.spring.internal.properties.OmniProperties;
+import io.github.resilienceomni.spring.internal.properties.Setting;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.observation.ObservationRegistry;
 import org.springframework.beans.factory.ObjectProvider;
@@ -38,10 +39,10 @@ final class OmniMetricsAutoConfiguration {
     }
     ObservationRegistry registry = registries.getIfAvailable();
     if (registry == null) {
-      throw new IllegalStateException(
-          OmniProperties.PREFIX
-              + ".observations.enabled: there is no ObservationRegistry bean;"
-              + " add spring-boot-starter-actuator");
+      throw Setting.ROOT
+          .child("observations")
+          .child("enabled")
+          .invalid("there is no ObservationRegistry bean; add spring-boot-starter-actuator");
     }
     return omni.addRouteListener(new OmniObservations(registry));
   }

@@ -1,15 +1,15 @@
-package io.github.resilienceomni.spring;
+package io.github.resilienceomni.spring.internal.properties;
 
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 
 /** Stops start-up, and says what to do. */
-final class StartupException extends RuntimeException {
+public final class StartupException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final String action;
 
-  StartupException(String problem, String action) {
+  public StartupException(String problem, String action) {
     super(problem);
     this.action = action;
   }

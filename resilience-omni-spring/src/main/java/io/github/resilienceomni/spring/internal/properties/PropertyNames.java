@@ -1,4 +1,4 @@
-package io.github.resilienceomni.spring;
+package io.github.resilienceomni.spring.internal.properties;
 
 import static org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form.ORIGINAL;
 
@@ -15,7 +15,6 @@ import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
-import org.springframework.boot.origin.PropertySourceOrigin;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
@@ -28,7 +27,8 @@ import org.springframework.util.ClassUtils;
 final class PropertyNames {
   private static final ConfigurationPropertyName PREFIX =
       ConfigurationPropertyName.of(OmniProperties.PREFIX);
-  private static final ConfigurationPropertyName SPRING_AI = PREFIX.append("spring-ai");
+  private static final ConfigurationPropertyName SPRING_AI =
+      ConfigurationPropertyName.of(Setting.SPRING_AI.path());
   private static final String SPRING_AI_PACKAGE = "io.github.resilienceomni.springai.package-info";
   private static final Pattern BRACKETED = Pattern.compile("\\[[^]]*]");
   private static final String BRACKETS =
@@ -49,11 +49,7 @@ final class PropertyNames {
     this.name = property.getName();
     this.value = property.getValue();
     this.isVariable = isVariable;
-    this.written =
-        new Setting(
-            property.getOrigin() instanceof PropertySourceOrigin origin
-                ? origin.getPropertyName()
-                : name.toString());
+    this.written = Setting.asWritten(property);
   }
 
   /** Returns how each name that the user chose is spelt outside environment variables. */

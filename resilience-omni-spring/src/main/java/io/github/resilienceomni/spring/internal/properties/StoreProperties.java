@@ -1,4 +1,4 @@
-package io.github.resilienceomni.spring;
+package io.github.resilienceomni.spring.internal.properties;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

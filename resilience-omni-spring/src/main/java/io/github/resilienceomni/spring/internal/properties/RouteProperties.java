@@ -1,4 +1,4 @@
-package io.github.resilienceomni.spring;
+package io.github.resilienceomni.spring.internal.properties;
 
 import io.github.resilienceomni.route.Strategy;
 import java.time.Duration;

@@ -1,11 +1,10 @@
-package io.github.resilienceomni.spring;
+package io.github.resilienceomni.spring.internal.properties;
 
-import io.github.resilienceomni.spring.ProviderProperties.Connection;
+import io.github.resilienceomni.spring.internal.properties.ProviderProperties.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.BindContext;
@@ -20,11 +19,9 @@ import org.springframework.core.convert.ConverterNotFoundException;
 import org.springframework.core.env.Environment;
 
 /** Checks and binds the properties. It needs no bean, because route beans are named after them. */
-final class PropertiesLoader implements BindHandler {
+public final class PropertiesLoader implements BindHandler {
   private static final ConfigurationPropertyName STORE =
-      ConfigurationPropertyName.of(StoreChoice.AT.path());
-
-  private static final Pattern BARE_NUMBER = Pattern.compile("\\+?0*[1-9]\\d*");
+      ConfigurationPropertyName.of(Setting.STORE.path());
 
   private final Map<ConfigurationPropertyName, String> spellings;
   private final PlaceholdersResolver resolver;
@@ -34,7 +31,7 @@ final class PropertiesLoader implements BindHandler {
     this.resolver = new PropertySourcesPlaceholdersResolver(environment);
   }
 
-  static OmniProperties load(Environment environment, @Nullable ClassLoader loader) {
+  public static OmniProperties load(Environment environment, @Nullable ClassLoader loader) {
     var handler = new PropertiesLoader(environment, loader);
     try {
       return Binder.get(environment)
@@ -71,9 +68,8 @@ final class PropertiesLoader implements BindHandler {
     if (result instanceof String text && text.isBlank() && STORE.isAncestorOf(name)) {
       return null;
     }
-    if (result instanceof Duration && BARE_NUMBER.matcher(written(context)).matches()) {
-      // Boot would read 30 as milliseconds.
-      throw new Setting(name.toString()).invalid("a duration needs a unit, as in 500ms, 30s or 2m");
+    if (result instanceof Duration) {
+      new Setting(name.toString()).requireUnit(written(context));
     }
     // Boot passes the blank after "key-1:" to a constructor of one text, and misses other sources.
     if (result instanceof Connection) {

@@ -1,4 +1,4 @@
-package io.github.resilienceomni.spring;
+package io.github.resilienceomni.spring.internal.properties;
 
 import java.time.Duration;
 import java.util.Map;
@@ -6,7 +6,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * The settings under {@code resilience4j.omni}. The starter offers them as a bean.
+ * The settings under {@code resilience4j.omni}.
  *
  * @param providers The providers, by name. Put a name in brackets if it holds anything but letters,
  *     digits, hyphens and underscores.
@@ -32,8 +32,7 @@ public record OmniProperties(
     @DefaultValue StoreProperties store,
     @DefaultValue Observations observations,
     @DefaultValue Health health) {
-  /** Where the settings stand. */
-  public static final String PREFIX = "resilience4j.omni";
+  static final String PREFIX = "resilience4j.omni";
 
   /**
    * The breaker around OAuth token refresh.
