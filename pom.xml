@@ -41,6 +41,8 @@
     <!-- Error Prone stops at its first warning; -Dwarnings.fail=false shows them all. -->
     <warnings.fail>true</warnings.fail>
     <javadoc.excluded>*.internal:*.internal.*</javadoc.excluded>
+    <!-- For the modules that have no module-info.java. -->
+    <javadoc.classPath>true</javadoc.classPath>
     <!-- Short-lived test JVMs start faster without the optimising compiler. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
 
@@ -195,6 +197,8 @@
             </dependencies>
             <configuration>
               <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
+              <!-- Checkstyle cannot parse it. -->
+              <excludes>module-info.java</excludes>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>
@@ -262,7 +266,7 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
-              <legacyMode>true</legacyMode>
+              <legacyMode>${javadoc.classPath}</legacyMode>
               <excludePackageNames>${javadoc.excluded}</excludePackageNames>
             </configuration>
             <executions>

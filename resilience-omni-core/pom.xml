@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>io.github.resilienceomni</module.name>
+    <javadoc.classPath>false</javadoc.classPath>
   </properties>
 
   <dependencies>
@@ -111,6 +112,18 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Tests compile and run on the class path. ModulePathTest covers the other. -->
+            <id>default-testCompile</id>
+            <configuration>
+              <useModulePath>false</useModulePath>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

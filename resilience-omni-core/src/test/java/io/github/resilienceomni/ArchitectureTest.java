@@ -1,12 +1,25 @@
 package io.github.resilienceomni;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaCodeUnit;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.JavaType;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -26,13 +39,14 @@ class ArchitectureTest {
           List.of(".failure.."),
           List.of(".internal.util"));
 
+  private static final JavaClasses CORE =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("/testkit/"))
+          .importPackages(ROOT);
+
   @Test
   void packagesDependOneWay() {
-    JavaClasses core =
-        new ClassFileImporter()
-            .withImportOption(new ImportOption.DoNotIncludeTests())
-            .withImportOption(location -> !location.contains("/testkit/"))
-            .importPackages(ROOT);
     List<String> notBelow = new ArrayList<>();
     for (List<String> level : LEVELS) {
       level.forEach(name -> notBelow.add(ROOT + name));
@@ -46,9 +60,74 @@ class ArchitectureTest {
             .dependOnClassesThat()
             .resideInAnyPackage(forbidden)
             .allowEmptyShould(true)
-            .check(core);
+            .check(CORE);
       }
     }
-    noClasses().should().resideOutsideOfPackages(notBelow.toArray(String[]::new)).check(core);
+    noClasses().should().resideOutsideOfPackages(notBelow.toArray(String[]::new)).check(CORE);
+  }
+
+  @Test
+  void noPublicSignatureShowsAnInternalType() {
+    List<JavaClass> api =
+        CORE.stream().filter(type -> isOffered(type) && !isInternal(type)).toList();
+    assertThat(api)
+        .isNotEmpty()
+        .allSatisfy(
+            type ->
+                assertThat(shownBy(type).flatMap(shown -> shown.getAllInvolvedRawTypes().stream()))
+                    .as(type.getName())
+                    .noneMatch(ArchitectureTest::isInternal));
+  }
+
+  /** It reads the sources, since those modules are built after this one. */
+  @Test
+  void noOtherModuleNamesAnInternalPackageOfCore() throws IOException {
+    Set<String> internals =
+        CORE.stream()
+            .filter(ArchitectureTest::isInternal)
+            .map(JavaClass::getPackageName)
+            .collect(Collectors.toSet());
+    try (Stream<Path> files = Files.find(Path.of(".."), 16, (path, file) -> isOthersSource(path))) {
+      assertThat(files)
+          .isNotEmpty()
+          .allSatisfy(
+              file ->
+                  assertThat(internals)
+                      .as("used by %s", file)
+                      .noneMatch(Files.readString(file)::contains));
+    }
+  }
+
+  private static boolean isOthersSource(Path file) {
+    String path = file.toString().replace(File.separatorChar, '/');
+    return path.endsWith(".java")
+        && path.contains("/src/main/")
+        && !path.startsWith("../resilience-omni-core/");
+  }
+
+  private static boolean isInternal(JavaClass type) {
+    return type.getPackageName().startsWith(ROOT) && type.getPackageName().contains(".internal");
+  }
+
+  private static boolean isOffered(HasModifiers element) {
+    return element.getModifiers().contains(JavaModifier.PUBLIC)
+        || element.getModifiers().contains(JavaModifier.PROTECTED);
+  }
+
+  private static Stream<JavaType> shownBy(JavaClass type) {
+    List<JavaType> shown = new ArrayList<>(type.getInterfaces());
+    shown.addAll(type.getTypeParameters());
+    type.getSuperclass().ifPresent(shown::add);
+    type.getFields().stream()
+        .filter(ArchitectureTest::isOffered)
+        .forEach(field -> shown.add(field.getType()));
+    for (JavaCodeUnit member : type.getCodeUnits()) {
+      if (isOffered(member)) {
+        shown.add(member.getReturnType());
+        shown.addAll(member.getParameterTypes());
+        shown.addAll(member.getExceptionTypes());
+      }
+    }
+    return shown.stream();
   }
 }
