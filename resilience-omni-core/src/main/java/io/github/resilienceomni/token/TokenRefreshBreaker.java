@@ -14,7 +14,7 @@ public interface TokenRefreshBreaker {
   /**
    * Runs a refresh, or waits for the one in flight and shares its outcome. All refreshes of one
    * connection, a registered one too, must therefore do the same: store the new token, and return
-   * the same type. A returned {@code HttpResponse} with an error status counts as a failure.
+   * the same type. A returned error response, such as an {@code HttpResponse}, counts as a failure.
    *
    * @throws RefreshNotPermittedException if refreshes are paused or stopped
    * @throws Exception what the refresh threw

@@ -64,6 +64,7 @@ class TokenRefreshTest {
         List.of(
             new UpstreamException(400, Map.of(), body),
             response(400, body),
+            response(200, body),
             new IOException(new Exception(body)))) {
       refresh(answer);
       fixture.clock.advance(ofDays(1));

@@ -2,6 +2,8 @@ package io.github.resilienceomni.spring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.github.resilienceomni.Omni;
 import io.github.resilienceomni.failure.Failure;
@@ -13,10 +15,12 @@ import io.github.resilienceomni.provider.Target;
 import io.github.resilienceomni.testkit.FakeProvider;
 import io.github.resilienceomni.testkit.ManualClock;
 import io.github.resilienceomni.testkit.Reply;
+import io.github.resilienceomni.token.RefreshNotPermittedException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.AfterAll;
@@ -33,6 +37,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.client.RestClient;
+import org.springframework.web.reactive.function.client.WebClientResponseException;
 import reactor.core.publisher.Mono;
 
 class ReturnedEntityTest {
@@ -155,6 +160,20 @@ class ReturnedEntityTest {
       assertThat(answer.getStatusCode().value()).isEqualTo(200);
     }
     assertThat(omni.cooldowns().find("p", "c").orElseThrow().kind()).isEqualTo(FailureKind.BILLING);
+  }
+
+  @Test
+  void aTokenRefreshStopsAtAnInvalidGrantThatIsReturnedOrThrown() {
+    String body = "{\"error\":\"invalid_grant\"}";
+    var thrown = WebClientResponseException.create(400, "Bad", null, body.getBytes(UTF_8), UTF_8);
+    for (Callable<?> refresh :
+        List.<Callable<?>>of(
+            () -> ResponseEntity.badRequest().body(body), Mono.error(thrown)::block)) {
+      omni.resetAll();
+      catchThrowable(() -> omni.tokenRefresh().refresh("p", "c", refresh));
+      assertThatThrownBy(() -> omni.tokenRefresh().refresh("p", "c", () -> "token"))
+          .isInstanceOf(RefreshNotPermittedException.class);
+    }
   }
 
   static class Clients {

@@ -1,6 +1,5 @@
 package io.github.resilienceomni.token.internal;
 
-import io.github.resilienceomni.failure.UpstreamException;
 import io.github.resilienceomni.health.OmniEvent;
 import io.github.resilienceomni.health.Subscription;
 import io.github.resilienceomni.internal.context.Context;
@@ -13,7 +12,6 @@ import io.github.resilienceomni.provider.Target;
 import io.github.resilienceomni.token.RefreshNotPermittedException;
 import io.github.resilienceomni.token.TokenRefreshBreaker;
 import io.github.resilienceomni.token.internal.RefreshState.Flight;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -26,11 +24,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Runs refreshes, one at a time for each connection, and judges their outcomes. */
 public final class TokenRefreshes implements TokenRefreshBreaker {
-  private static final int MAX_CAUSES = 16;
 
   private final HoldTable holds;
   private final Context context;
@@ -115,7 +111,9 @@ public final class TokenRefreshes implements TokenRefreshBreaker {
     try {
       return start(connection, newFlight(connection), refresher, executor)
           .outcome
-          .handle((result, error) -> error == null && !isErrorResponse(result));
+          .handle(
+              (result, error) ->
+                  error == null && RefreshOutcome.ofResult(result) == RefreshOutcome.RENEWED);
     } catch (RefreshNotPermittedException suspended) {
       return CompletableFuture.completedFuture(false);
     }
@@ -166,13 +164,14 @@ public final class TokenRefreshes implements TokenRefreshBreaker {
       if (isCancellation(error)) {
         state(connection).abandoned(flight);
       } else {
-        countFailure(connection, flight, isInvalidGrant(error));
+        countFailure(connection, flight, RefreshOutcome.ofError(error));
       }
       flight.outcome.completeExceptionally(error);
       return;
     }
-    if (isErrorResponse(result)) {
-      countFailure(connection, flight, isInvalidGrant(result));
+    RefreshOutcome outcome = RefreshOutcome.ofResult(result);
+    if (outcome != RefreshOutcome.RENEWED) {
+      countFailure(connection, flight, outcome);
     } else {
       state(connection).renewed(context.time().now());
       new HoldGate(holds, connection, null).secretReplaced(true);
@@ -184,7 +183,8 @@ public final class TokenRefreshes implements TokenRefreshBreaker {
     return error instanceof InterruptedException || error instanceof CancellationException;
   }
 
-  private void countFailure(Fleet.Connection connection, Flight flight, boolean forGood) {
+  private void countFailure(Fleet.Connection connection, Flight flight, RefreshOutcome outcome) {
+    boolean forGood = outcome == RefreshOutcome.INVALID_GRANT;
     long now = context.time().now();
     long until = state(connection).failed(flight, forGood, failureLimit, Millis.plus(now, pause));
     if (until != Millis.PAST) {
@@ -195,25 +195,5 @@ public final class TokenRefreshes implements TokenRefreshBreaker {
               connection.name(),
               Millis.instant(until)));
     }
-  }
-
-  private static boolean isErrorResponse(@Nullable Object result) {
-    return result instanceof HttpResponse<?> response && response.statusCode() >= 400;
-  }
-
-  /** RFC 6749, section 5.2: the refresh token is expired or revoked. */
-  private static boolean isInvalidGrant(@Nullable Object outcome) {
-    Throwable error =
-        outcome instanceof HttpResponse<?> response
-            ? UpstreamException.of(response)
-            : (Throwable) outcome;
-    for (int depth = 0; error != null && depth < MAX_CAUSES; depth++, error = error.getCause()) {
-      String text =
-          error instanceof UpstreamException upstream ? upstream.body() : error.getMessage();
-      if (text != null && text.contains("invalid_grant")) {
-        return true;
-      }
-    }
-    return false;
   }
 }
