@@ -106,7 +106,8 @@ class ModulePathTest {
             writer,
             writer,
             "-XDrawDiagnostics",
-            "-proc:none",
+            // By default it would be this JVM's, which has core a second time.
+            "--class-path=" + directory,
             "--module-path=" + modulePath(),
             "-d",
             directory.resolve("app").toString(),
