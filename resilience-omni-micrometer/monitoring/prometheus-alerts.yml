@@ -13,6 +13,18 @@ groups:
           summary: Calls on route {{ $labels.route }} find no target
           description: "{{ $value | humanizePercentage }} of its calls fail after every usable target was tried."
 
+      # A hang that the caller's deadline ends blames nobody, so no other rule sees it.
+      - alert: OmniRouteUnanswered
+        expr: |
+          sum by (job, route) (rate(resilience4j_omni_route_calls_total{outcome=~"cancelled|error"}[5m]))
+            / sum by (job, route) (rate(resilience4j_omni_route_calls_total[5m])) > 0.5
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Most calls on route {{ $labels.route }} get no answer
+          description: "{{ $value | humanizePercentage }} of its calls pass their deadline, are cancelled, or end in an error that causes no failover."
+
       - alert: OmniRouteFailingOver
         expr: |
           sum by (job, route) (rate(resilience4j_omni_route_failovers_total[10m]))
@@ -59,10 +71,10 @@ groups:
       - alert: OmniQuotaSpent
         expr: |
           max by (job, provider) (
-            resilience4j_omni_cooldowns_active{kind="quota_exhausted"}
-              + resilience4j_omni_lockouts_active{kind="quota_exhausted"}
-          ) > 0
-        for: 5m
+            avg_over_time(resilience4j_omni_cooldowns_active{kind="quota_exhausted"}[10m])
+              + avg_over_time(resilience4j_omni_lockouts_active{kind="quota_exhausted"}[10m])
+          ) > 0.5
+        for: 2m
         labels:
           severity: info
         annotations:
@@ -99,16 +111,17 @@ groups:
           summary: "{{ $labels.instance }} cannot use its store"
           description: Calls go on, but its holds are neither saved nor shared. Its log and status page give the cause.
 
+      # The lag drops with each write, however slow the store is, so take its mean.
       - alert: OmniStoreLagging
         expr: |
-          max by (job, instance) (resilience4j_omni_store_lag_seconds) > 10
-            and min by (job, instance) (resilience4j_omni_store_up) == 1
+          max by (job, instance) (avg_over_time(resilience4j_omni_store_lag_seconds[5m])) > 10
+            and min by (job, instance) (avg_over_time(resilience4j_omni_store_up[5m])) > 0.5
         for: 5m
         labels:
           severity: warning
         annotations:
           summary: The store does not keep up with {{ $labels.instance }}
-          description: A change has waited {{ $value | humanizeDuration }} to be written. A crash would lose it.
+          description: Its oldest unwritten change is {{ $value | humanizeDuration }} old on average. A crash would lose it.
 
       - alert: OmniStoreRowsUnreadable
         expr: |

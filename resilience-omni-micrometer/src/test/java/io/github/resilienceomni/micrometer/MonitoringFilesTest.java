@@ -76,6 +76,17 @@ class MonitoringFilesTest {
     assertThat(shown).isEqualTo(scraped.keySet());
   }
 
+  /** Over a range, a figure would keep its last value after the program has stopped. */
+  @Test
+  void theHeadlineFiguresAreOfThePresent() throws IOException {
+    JsonNode dashboard = new JsonMapper().readTree(new File("monitoring/grafana-dashboard.json"));
+
+    assertThat(dashboard.get("panels"))
+        .filteredOn(panel -> panel.get("type").asText().equals("stat"))
+        .isNotEmpty()
+        .allMatch(panel -> panel.at("/targets/0/instant").asBoolean());
+  }
+
   @Test
   void theAlertsUseOnlyWhatExists() throws IOException {
     JsonNode file = new YAMLMapper().readTree(new File("monitoring/prometheus-alerts.yml"));
