@@ -52,9 +52,10 @@ public interface RouteBuilder {
 
   /**
    * Whether a call that has nothing left may try a target that is benched only on our own guess:
-   * after faults, or after a rate limit that stated no wait. While a provider stays down, that is
-   * one attempt in half its {@code baseCooldown}. Stated waits, other refusals and an operator's
-   * holds always stand. A {@link #maxWait} of zero switches it off too. Default: on.
+   * after faults, or after a refusal that stated no wait. While a provider stays down, that is one
+   * attempt in a quarter of its {@code baseCooldown}. Stated waits, your own thresholds and
+   * cooldowns, and an operator's holds always stand. A {@link #maxWait} of zero switches it off
+   * too. Default: on.
    */
   RouteBuilder lastResort(boolean lastResort);
 

@@ -4,10 +4,12 @@ import static io.github.resilienceomni.support.Answers.OK;
 import static io.github.resilienceomni.support.Answers.status;
 import static io.github.resilienceomni.support.Fixture.A;
 import static io.github.resilienceomni.support.Fixture.B;
+import static io.github.resilienceomni.support.Fixture.C;
 import static io.github.resilienceomni.support.Fixture.CLAUDE;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilienceomni.Omni;
 import io.github.resilienceomni.failure.FailureKind;
 import io.github.resilienceomni.health.OmniEvent.HoldEnded;
@@ -45,10 +47,10 @@ class LastResortTest {
   void openProviderIsTriedAtBoundedRateAndServesCallsOnceItAnswers() {
     trip(route);
     traffic.run(route, 30, target -> status(503));
-    assertThat(traffic.attemptsOn(A)).isBetween(19, 22);
+    assertThat(traffic.attemptsOn(A)).as("one in 750 ms").isBetween(39, 42);
     traffic.run(route, 4, target -> OK);
     assertThat(traffic.failedCalls).isLessThan(20);
-    traffic.run(route, 120, target -> OK);
+    traffic.run(route, 1, target -> OK);
     assertThat(traffic.failedCalls).isZero();
     assertThat(traffic.fixture.openai().phase()).isEqualTo(Phase.CLOSED);
   }
@@ -88,7 +90,7 @@ class LastResortTest {
 
   @ParameterizedTest
   @ValueSource(ints = {401, 402, 404, 429, 503})
-  void refusalsAndStatedWaitsStand(int status) {
+  void statedWaitsStand(int status) {
     trip(route);
     traffic.run(route, 2, target -> status(status, ofSeconds(10)));
     assertThat(traffic.attempts).isNotEmpty();
@@ -115,7 +117,7 @@ class LastResortTest {
 
   @ParameterizedTest
   @ValueSource(ints = {401, 402, 429})
-  void refusalsAndStatedWaitsStandBehindLongerGuess(int status) {
+  void statedWaitsStandBehindLongerGuess(int status) {
     omni.setProfile("openai", Profile.custom().baseCooldown(ofSeconds(60)).build());
     traffic.run(route, 5, target -> OK);
     traffic.run(route, 0.1, target -> status(429));
@@ -195,5 +197,94 @@ class LastResortTest {
             Try.of(
                 () -> patient.execute(target -> Answers.give(target.equals(A) ? status(503) : OK))))
         .containsExactly(OK);
+  }
+
+  static Stream<Exception> lastingRefusals() {
+    return Stream.of(status(401), status(402), status(404), Answers.dailyQuota());
+  }
+
+  @ParameterizedTest
+  @MethodSource("lastingRefusals")
+  void onlyKeyIsBackSoonAfterItsRefusalEnds(Exception refusal) {
+    traffic.run(route, 5, target -> OK);
+    traffic.run(route, 540, target -> refusal);
+    traffic.run(route, 60, target -> refusal);
+    assertThat(traffic.attempts).as("one in 6 s by now").hasSizeBetween(9, 12);
+
+    traffic.run(route, 8, target -> OK);
+    assertThat(omni.explain(A).available()).isTrue();
+    traffic.run(route, 5, target -> OK);
+    assertThat(traffic.failedCalls).isZero();
+  }
+
+  @Test
+  void callThatMeetsRevokedKeyEndsAtOnce() {
+    traffic.run(route, 5, target -> OK);
+    double before = traffic.fixture.seconds();
+    var call = route.executeAsync(target -> CompletableFuture.failedFuture(status(401)));
+    assertThat(call.toCompletableFuture()).isCompletedExceptionally();
+    assertThat(traffic.fixture.seconds()).isEqualTo(before);
+  }
+
+  @Test
+  void usersOwnAccessCooldownStands() {
+    omni.setProfile("openai", Profile.custom().accessCooldown(ofSeconds(20)).build());
+    traffic.run(route, 5, target -> OK);
+    traffic.run(route, 0.1, target -> status(401));
+    traffic.run(route, 15, target -> OK);
+    assertThat(traffic.attempts).isEmpty();
+  }
+
+  @Test
+  void tripByUsersOwnRateStands() {
+    var config =
+        CircuitBreakerConfig.custom().slidingWindowSize(10).minimumNumberOfCalls(10).build();
+    omni.circuitBreakers().remove("openai");
+    omni.circuitBreakers().circuitBreaker("openai", config);
+    traffic.run(route, 5, target -> OK);
+    traffic.run(route, 4, target -> status(503));
+    assertThat(traffic.fixture.openai().phase()).isEqualTo(Phase.OPEN);
+    traffic.run(route, 20, target -> OK);
+    assertThat(traffic.attempts).isEmpty();
+  }
+
+  @Test
+  void deadKeysTakeTurnsAndLeaveTheFaultyOneItsOwn() {
+    Route pool = omni.route(List.of(A, B, C));
+    traffic.run(pool, 5, target -> OK);
+    traffic.run(pool, 20, target -> status(target.equals(C) ? 503 : 401));
+    traffic.run(pool, 9, target -> status(target.equals(C) ? 503 : 401));
+    assertThat(List.of(A, B))
+        .allSatisfy(key -> assertThat(traffic.attemptsOn(key)).isBetween(5, 7));
+    assertThat(traffic.attemptsOn(C)).isBetween(11, 14);
+  }
+
+  @Test
+  void fallbackThatNeverAnsweredIsProbedToo() {
+    Route both = omni.route(List.of(A, CLAUDE));
+    traffic.run(both, 5, target -> OK);
+    traffic.run(both, 100, target -> status(503));
+    traffic.run(both, 3, target -> target.equals(A) ? status(503) : OK);
+    traffic.run(both, 5, target -> target.equals(A) ? status(503) : OK);
+    assertThat(traffic.failedCalls).isZero();
+  }
+
+  @Test
+  void patientCallKeepsItsLastFaultForTheEndOfItsWait() {
+    trip(route);
+    traffic.fixture.clock.advance(ofSeconds(3));
+    double start = traffic.fixture.seconds();
+    List<Double> tried = new ArrayList<>();
+    omni.route("patient")
+        .targets(List.of(A))
+        .maxWait(ofSeconds(12))
+        .build()
+        .executeAsync(
+            target -> {
+              tried.add(traffic.fixture.seconds() - start);
+              return CompletableFuture.failedFuture(status(503));
+            });
+    traffic.fixture.clock.advance(ofSeconds(13));
+    assertThat(tried).map(Math::round).containsExactly(2L, 7L, 12L);
   }
 }

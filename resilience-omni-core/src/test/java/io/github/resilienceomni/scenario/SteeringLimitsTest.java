@@ -3,6 +3,7 @@ package io.github.resilienceomni.scenario;
 import static io.github.resilienceomni.support.Answers.OK;
 import static io.github.resilienceomni.support.Answers.status;
 import static io.github.resilienceomni.support.Fixture.A;
+import static io.github.resilienceomni.support.Fixture.B;
 import static io.github.resilienceomni.support.Fixture.CLAUDE;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.resilienceomni.Omni;
 import io.github.resilienceomni.provider.Target;
 import io.github.resilienceomni.route.Route;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -17,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where steering must keep out of the way. */
@@ -61,5 +64,26 @@ class SteeringLimitsTest {
     }
     traffic.run(route, 5, target -> OK);
     assertThat(traffic.attempts).containsOnly(A);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"5, 3", "5, 12", "200, 3", "200, 12"})
+  void healthyTrafficWithModelLikeLatenciesStaysPut(int callsPerSecond, int medianSeconds) {
+    var random = new Random(1);
+    Route keys = omni.route(List.of(A, B, CLAUDE));
+    List<Target> attempts = new ArrayList<>();
+    for (int call = 0; call < 50_000; call++) {
+      long millis = (long) (1000 * medianSeconds * Math.exp(0.6 * random.nextGaussian()));
+      keys.executeAsync(
+          target -> {
+            attempts.add(target);
+            var reply = new CompletableFuture<String>();
+            traffic.fixture.clock.schedule(() -> reply.complete(OK), millis, TimeUnit.MILLISECONDS);
+            return reply;
+          });
+      traffic.fixture.clock.advance(
+          Duration.ofMillis(Math.round(random.nextExponential() * 1000 / callsPerSecond)));
+    }
+    assertThat(attempts.stream().filter(target -> !target.equals(A)).count()).isLessThan(100);
   }
 }

@@ -6,16 +6,25 @@ import static io.github.resilienceomni.support.Fixture.A;
 import static io.github.resilienceomni.support.Fixture.B;
 import static io.github.resilienceomni.support.Fixture.CLAUDE;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.resilienceomni.Omni;
 import io.github.resilienceomni.provider.Target;
+import io.github.resilienceomni.route.CallOptions;
 import io.github.resilienceomni.route.Route;
+import io.github.resilienceomni.route.Strategy;
+import io.github.resilienceomni.route.Tier;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SteeringTest {
   private final Traffic traffic = new Traffic();
@@ -127,5 +136,94 @@ class SteeringTest {
     traffic.run(plain, 20, target -> OK);
     traffic.run(plain, 20, openAiGives(Traffic.HANG));
     assertThat(traffic.attempts).containsOnly(A);
+  }
+
+  private Route pool(int keys) {
+    List<Target> all =
+        IntStream.range(0, keys).mapToObj(key -> Target.of("openai", "key-" + key, "gpt")).toList();
+    return omni.route("pool")
+        .tier(Tier.of(Strategy.ROUND_ROBIN, all))
+        .tier(Tier.of(CLAUDE))
+        .build();
+  }
+
+  @Test
+  void keysOfFailingProviderTakeTurnsToProbe() {
+    Route pool = pool(20);
+    traffic.run(pool, 20, target -> OK);
+    traffic.run(pool, 5, openAiGives(status(503)));
+    traffic.run(pool, 60, openAiGives(status(503)));
+    assertThat(traffic.attempts).filteredOn(target -> !target.equals(CLAUDE)).hasSizeLessThan(7);
+  }
+
+  @Test
+  void hangOfManyKeysIsNoticedAsSoonAsThatOfOne() {
+    Route pool = pool(20);
+    traffic.run(pool, 20, target -> OK);
+    traffic.run(pool, 25, openAiGives(Traffic.HANG));
+    assertThat(traffic.attempts).filteredOn(target -> !target.equals(CLAUDE)).hasSizeLessThan(30);
+  }
+
+  @Test
+  void hangOfSomeCallsIsNoticedWithoutAnyTimeout() {
+    var random = new Random(1);
+    Function<Target, Object> answers =
+        target -> !target.equals(CLAUDE) && random.nextBoolean() ? Traffic.HANG : OK;
+    traffic.run(route, 20, target -> OK);
+    traffic.run(route, 30, answers);
+    traffic.run(route, 120, answers);
+    assertThat(traffic.attemptsOn(CLAUDE)).isGreaterThan(1_000);
+    traffic.fixture.assertUntouched();
+  }
+
+  @Test
+  void targetThatOnlyEverPassedTheDeadlineIsLeftForLast() {
+    Route both = omni.route(List.of(A, CLAUDE));
+    var options = CallOptions.none().withDeadline(ofSeconds(3));
+    List<Target> tried = new ArrayList<>();
+    for (int call = 0; call < 6; call++) {
+      both.executeAsync(
+          options,
+          target -> {
+            tried.add(target);
+            return target.equals(A) ? new CompletableFuture<>() : completedFuture(OK);
+          });
+      traffic.fixture.clock.advance(ofSeconds(4));
+    }
+    assertThat(tried).containsExactly(A, A, A, CLAUDE, CLAUDE, CLAUDE);
+    traffic.fixture.assertUntouched();
+  }
+
+  @Test
+  void strayFaultOfTheFallbackIsRetriedBeforeDeadKey() {
+    Route both = omni.route(List.of(A, CLAUDE));
+    traffic.run(both, 5, target -> OK);
+    traffic.run(both, 2, openAiGives(status(503)));
+    int[] strays = {1};
+    traffic.run(both, 1, target -> target.equals(CLAUDE) && strays[0]-- <= 0 ? OK : status(503));
+    assertThat(traffic.attempts).hasSize(11).containsOnly(CLAUDE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void trafficReturnsSoonerFromFallbackThatHasMetItsLimit(boolean hasMetLimit) {
+    Route both = omni.route(List.of(A, CLAUDE));
+    if (hasMetLimit) {
+      traffic.fixture.call(CLAUDE, status(429, ofSeconds(1)));
+    }
+    traffic.run(both, 5, target -> OK);
+    traffic.run(both, 8, openAiGives(status(503)));
+    traffic.run(both, 6, target -> OK);
+    traffic.run(both, 2, target -> OK);
+    assertThat(traffic.attempts).containsOnly(hasMetLimit ? A : CLAUDE);
+  }
+
+  @Test
+  void lastAttemptGoesToTargetThatHasMetNoLimit() {
+    Route brief = omni.route("brief").targets(List.of(A, B, CLAUDE)).maxAttempts(2).build();
+    traffic.fixture.call(B, status(429, ofSeconds(1)));
+    traffic.fixture.clock.advance(ofSeconds(2));
+    traffic.run(brief, 0.1, openAiGives(status(429)));
+    assertThat(traffic.attempts).containsExactly(A, CLAUDE);
   }
 }

@@ -5,6 +5,7 @@ import static io.github.resilienceomni.store.support.Node.B;
 import static io.github.resilienceomni.support.Answers.status;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -246,5 +247,54 @@ class SharedStateTest extends StoreContract {
 
     assertThat(node.omni().circuitBreakers().circuitBreaker("openai").getState())
         .isEqualTo(CircuitBreaker.State.FORCED_OPEN);
+  }
+
+  private Boolean callOnlyA(Node node) {
+    var call = node.omni().route(List.of(A)).executeAsync(target -> completedFuture("ok"));
+    clock.advance(ofSeconds(3));
+    return call.toCompletableFuture().handle((answer, error) -> error == null).getNow(null);
+  }
+
+  @Test
+  void aLastResortPassesAnotherNodesGuessAndEndsItForAll() {
+    Node one = start("one");
+    Node two = start("two");
+    IntStream.range(0, 3).forEach(call -> callOnlyA(two));
+    trip(one, status(503));
+    one.tell(two);
+    assertThat(two.admits(A)).isFalse();
+
+    assertThat(callOnlyA(two)).isTrue();
+    two.tell(one);
+
+    assertThat(one.admits(A)).isTrue();
+  }
+
+  @Test
+  void aLastResortPassesNoWaitOrOpeningThatAnotherNodeWasGiven() {
+    Node one = start("one");
+    Node two = start("two");
+    IntStream.range(0, 3).forEach(call -> callOnlyA(two));
+    one.fail(A, status(429, ofSeconds(10)));
+    one.tell(two);
+    assertThat(callOnlyA(two)).isFalse();
+
+    clock.advance(ofSeconds(10));
+    one.breaker().transitionToOpenState();
+    one.tell(two);
+    assertThat(callOnlyA(two)).isFalse();
+  }
+
+  @Test
+  void aRestartWithANewKeyServesCallsDespiteTheStoredHold() {
+    Node node = start("one");
+    node.fail(A, status(401));
+    assertThat(callOnlyA(node)).isFalse();
+
+    node = restart(node, "one");
+    assertThat(node.admits(A)).isFalse();
+
+    assertThat(callOnlyA(node)).isTrue();
+    assertThat(node.admits(A)).isTrue();
   }
 }

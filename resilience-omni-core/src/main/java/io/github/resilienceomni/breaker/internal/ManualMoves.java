@@ -44,7 +44,7 @@ final class ManualMoves {
             machine.enter(
                 Stages.openUntil(machine.stage(), until, machine.policy(), machine.now()));
           } else {
-            machine.trip(null);
+            machine.trip(null, false);
           }
         });
   }

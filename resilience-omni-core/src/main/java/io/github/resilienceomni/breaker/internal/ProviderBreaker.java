@@ -145,6 +145,16 @@ public final class ProviderBreaker implements OmniCircuitBreaker {
     return machine.stage().nextAdmission(now);
   }
 
+  /** Whether it rejects calls on more than our own guess. */
+  public boolean isFirm(long now) {
+    Stage stage = machine.stage();
+    return stage.guessFrom == Millis.NEVER && stage.nextAdmission(now) != Millis.PAST;
+  }
+
+  public void disprove(long startedAt) {
+    recorder.disprove(startedAt);
+  }
+
   /** Takes a permit, whatever observe-only mode says. */
   public boolean tryAcquire(long admittedAt) {
     if (machine.tryAcquire(admittedAt)) {

@@ -5,6 +5,7 @@ import io.github.resilience4j.circuitbreaker.event.CircuitBreakerOnFailureRateEx
 import io.github.resilience4j.circuitbreaker.event.CircuitBreakerOnSlowCallRateExceededEvent;
 import io.github.resilienceomni.failure.Failure;
 import io.github.resilienceomni.internal.context.Admission;
+import io.github.resilienceomni.internal.util.Millis;
 import org.jspecify.annotations.Nullable;
 
 /** What the outcome of a call does to a breaker. */
@@ -57,8 +58,9 @@ final class Recorder {
     } else {
       closed.symptoms.addSuccesses(1, machine.policy());
     }
-    if (reportExceededRates() || countReached) {
-      machine.trip(failure);
+    boolean ratesExceeded = reportExceededRates();
+    if (ratesExceeded || countReached) {
+      machine.trip(failure, !ratesExceeded);
     } else {
       closed.symptoms.review(failed, machine.now(), machine.policy());
     }
@@ -69,7 +71,7 @@ final class Recorder {
     if (machine.policy().profile == null) {
       probing.window.add(outcome);
       if (machine.policy().exceedsRates(probing.window)) {
-        machine.trip(null);
+        machine.trip(null, false);
       } else if (probing.window.callsMissing() == 0) {
         machine.enter(State.CLOSED);
       }
@@ -79,8 +81,20 @@ final class Recorder {
       } else if (!probing.isOverdue(admittedAt, machine.now())) {
         probing.window.add(outcome);
         probing.symptoms.note(failure, machine.now());
-        machine.trip(failure);
+        machine.trip(failure, probing.guessFrom != Millis.NEVER);
       }
+    }
+  }
+
+  /** Closes it if it opened on a guess before a call began that has now succeeded. */
+  void disprove(long startedAt) {
+    if (machine.stage().guessFrom < startedAt) {
+      machine.change(
+          () -> {
+            if (machine.stage().guessFrom < startedAt) {
+              machine.enter(State.CLOSED);
+            }
+          });
     }
   }
 

@@ -35,6 +35,9 @@ final class Stage {
   /** OPEN: its length. HALF_OPEN: the length of a lease. */
   long resetTimeout;
 
+  /** When a profile's count tripped it, which is only a guess. Never for any other cause. */
+  long guessFrom = Millis.NEVER;
+
   volatile int freeProbes;
   long leasedAt;
 

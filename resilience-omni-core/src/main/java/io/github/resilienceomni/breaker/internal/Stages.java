@@ -73,6 +73,7 @@ final class Stages {
                 standing.until() - standing.since(),
                 policy,
                 now);
+    stage.guessFrom = standing.isGuess() ? standing.since() : Millis.NEVER;
     stage.symptoms.learn(standing.lastFailure());
     return stage;
   }
@@ -100,6 +101,7 @@ final class Stages {
     var window = new CountWindow(policy.probes(), policy.config.getMinimumNumberOfCalls());
     var halfOpen = new Stage(State.HALF_OPEN, window, from.symptoms, trips, now);
     halfOpen.resetTimeout = Math.max(1, policy.resetTimeout(trips, null));
+    halfOpen.guessFrom = from.guessFrom;
     halfOpen.freeProbes = policy.probes();
     halfOpen.leasedAt = from.state == State.OPEN ? from.since : now;
     halfOpen.probesFrom = Admission.boundary(halfOpen.leasedAt, now);

@@ -2,6 +2,7 @@ package io.github.resilienceomni.breaker.internal;
 
 import io.github.resilience4j.circuitbreaker.CircuitBreaker.State;
 import io.github.resilienceomni.failure.Failure;
+import io.github.resilienceomni.internal.util.Millis;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,9 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param state never HALF_OPEN: a probe is one node's business, so that counts as OPEN and due
  * @param until when a probe may start, if OPEN
  * @param trips how often in a row the breaker has opened
+ * @param isGuess whether only a profile's count of faults opened it
  */
 public record Standing(
-    State state, long since, long until, int trips, @Nullable Failure lastFailure) {
+    State state,
+    long since,
+    long until,
+    int trips,
+    boolean isGuess,
+    @Nullable Failure lastFailure) {
 
   /** Whether only an operator can end it. */
   public boolean isManual() {
@@ -31,6 +38,7 @@ public record Standing(
         stage.since,
         open ? stage.blockedUntil : stage.since,
         stage.trips,
+        stage.guessFrom != Millis.NEVER,
         stage.symptoms.lastFailure());
   }
 }

@@ -4,11 +4,13 @@ import io.github.resilience4j.circuitbreaker.CircuitBreaker.State;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker.StateTransition;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig.SlidingWindowType;
 import io.github.resilienceomni.failure.Failure;
+import io.github.resilienceomni.failure.FailureKind;
 import io.github.resilienceomni.health.BreakerStatus;
 import io.github.resilienceomni.health.OmniEvent;
 import io.github.resilienceomni.health.Phase;
 import io.github.resilienceomni.internal.context.StockEvents;
 import io.github.resilienceomni.internal.context.WindowCounts;
+import io.github.resilienceomni.internal.util.Millis;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -128,8 +130,17 @@ final class StateMachine {
         });
   }
 
-  void trip(@Nullable Failure cause) {
-    enter(Stages.tripped(stage, cause == null ? null : cause.kind(), policy, now));
+  /**
+   * Opens it for the next reset timeout.
+   *
+   * @param byCount whether no rate or rule of the user's config is behind it
+   */
+  void trip(@Nullable Failure cause, boolean byCount) {
+    FailureKind kind = cause == null ? null : cause.kind();
+    boolean isGuess = byCount && kind != null && !policy.tuning.thresholds().containsKey(kind);
+    Stage open = Stages.tripped(stage, kind, policy, now);
+    open.guessFrom = isGuess ? now : Millis.NEVER;
+    enter(open);
   }
 
   void enter(State state) {

@@ -61,6 +61,10 @@ public final class Guard implements Gate {
     return isClear() && !breaker().needsDurations();
   }
 
+  public boolean isProviderBlocked(long now) {
+    return breaker().blockedUntil(now) != Millis.PAST;
+  }
+
   public boolean isDegraded(long now) {
     return breaker().isDegraded(now);
   }
@@ -75,6 +79,25 @@ public final class Guard implements Gate {
   /** Until when it is certain to reject, unless the context announces relief. */
   public long restsUntil(long now) {
     return Math.max(breaker().blockedUntil(now), heldUntil(now));
+  }
+
+  /**
+   * Whether it rejects calls on somebody's word: a stated wait, an operator, or a rule of the
+   * user's. Any other deadline is our own guess.
+   */
+  public boolean isFirm(long now) {
+    return breaker().isFirm(now) || cooldown.isFirm(now) || lockout.isFirm(now);
+  }
+
+  public boolean wasRefusedItsKeyBefore(long time) {
+    return cooldown.hasAuthHoldFromBefore(time);
+  }
+
+  /** Ends the guesses that were made before a call began which has now succeeded. */
+  public void disprove(long startedAt, long now) {
+    lockout.disprove(startedAt, now);
+    cooldown.disprove(startedAt, now);
+    breaker().disprove(startedAt);
   }
 
   long heldUntil(long now) {

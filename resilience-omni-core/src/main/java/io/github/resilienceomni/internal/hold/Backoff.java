@@ -35,14 +35,27 @@ final class Backoff {
           Math.max(
               Millis.of(profile.minStatedWait()),
               Math.min(Millis.of(stated.get()), Millis.of(profile.maxStatedWait())));
-      return extend(counted, failure, Millis.plus(now, wait), nextTrial(now), level, fresh, now);
+      long until = Millis.plus(now, wait);
+      return extend(counted, failure, until, nextTrial(now), level, fresh, now).firmUntil(until);
     }
     boolean steps = kind.isFault() ? fresh && faults >= profile.openAt() : fresh || !sameLadder;
     if (!steps) {
       return counted.released(admittedAt);
     }
-    long wait = context.withJitter(rung(kind, level), profile);
-    return extend(counted, failure, Millis.plus(now, wait), Millis.NEVER, level + 1, fresh, now);
+    long until = Millis.plus(now, context.withJitter(rung(kind, level), profile));
+    HoldState held = extend(counted, failure, until, Millis.NEVER, level + 1, fresh, now);
+    return isUsersOwn(kind) ? held.firmUntil(until) : held;
+  }
+
+  /** A cooldown that the user has set for a refusal is their word, not our guess. */
+  private boolean isUsersOwn(FailureKind kind) {
+    return switch (kind) {
+      case RATE_LIMIT -> !profile.rateLimitCooldown().equals(profile.baseCooldown());
+      case QUOTA_EXHAUSTED -> !profile.quotaCooldown().equals(Profile.API_KEY.quotaCooldown());
+      case AUTH, BILLING, MODEL_UNAVAILABLE ->
+          !profile.accessCooldown().equals(Profile.API_KEY.accessCooldown());
+      default -> false;
+    };
   }
 
   private HoldState extend(

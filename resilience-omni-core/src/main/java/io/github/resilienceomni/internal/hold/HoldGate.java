@@ -17,6 +17,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -203,19 +204,41 @@ public final class HoldGate implements Gate {
   public void onSuccess(long admittedAt, long nanos) {
     if (!isClear()) {
       long now = table.context().time().now();
-      lift(Admission.dated(admittedAt, nanos, now), now);
+      long startedAt = Admission.dated(admittedAt, nanos, now);
+      lift(state -> state.isFresh(startedAt, now), now);
     }
   }
 
-  private void lift(long admittedAt, long now) {
+  /** Whether a hold that is more than our own guess blocks it. */
+  public boolean isFirm(long now) {
+    for (HoldKey key : keys().all()) {
+      HoldState state = table.get(key);
+      if (state != null && now < state.guessFrom() && state.blockedUntil(now) != Millis.PAST) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public boolean hasAuthHoldFromBefore(long time) {
+    HoldState state = table.get(keys().own());
+    return state != null
+        && !state.ended()
+        && state.kind() == FailureKind.AUTH
+        && state.guessFrom() < time;
+  }
+
+  /** Lifts the guesses that a call, which began at that time and succeeded, has proved wrong. */
+  public void disprove(long startedAt, long now) {
+    lift(state -> !state.ended() && state.guessFrom() < startedAt, now);
+  }
+
+  private void lift(Predicate<HoldState> isOver, long now) {
     for (HoldKey key : keys().all()) {
       HoldState seen = table.get(key);
-      if (seen != null && seen.isFresh(admittedAt, now)) {
+      if (seen != null && isOver.test(seen)) {
         table.update(
-            key,
-            now,
-            Cause.TRIAL_SUCCEEDED,
-            state -> state.isFresh(admittedAt, now) ? HoldState.NONE : state);
+            key, now, Cause.TRIAL_SUCCEEDED, state -> isOver.test(state) ? HoldState.NONE : state);
       }
     }
   }
@@ -254,7 +277,7 @@ public final class HoldGate implements Gate {
         Cause.EXPIRED,
         state ->
             until > Math.max(now, state.until())
-                ? state.held(FailureKind.UNKNOWN, why, until, until, 0, now, 0)
+                ? state.held(FailureKind.UNKNOWN, why, until, until, 0, now, 0).firmUntil(until)
                 : state);
   }
 

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param until the deadline; {@link Millis#PAST} if no hold was placed
  * @param admitAt when calls, or one trial, pass again; never after the deadline
  * @param freshFrom calls admitted before this cannot raise the level or lift the hold
+ * @param guessFrom from when it is only our own guess: when it was placed, or else when the wait
+ *     that a provider or the user asked for ends
  * @param forgetAt when the record is dropped
  * @param faultsInRow the faults since the last success
  * @param networkInRow whether a network error is among those faults
@@ -27,6 +29,7 @@ public record HoldState(
     long until,
     long admitAt,
     long freshFrom,
+    long guessFrom,
     long forgetAt,
     int level,
     int failures,
@@ -45,6 +48,7 @@ public record HoldState(
       new HoldState(
           FailureKind.UNKNOWN,
           "",
+          Millis.PAST,
           Millis.PAST,
           Millis.PAST,
           Millis.PAST,
@@ -91,7 +95,7 @@ public record HoldState(
   HoldState leased(long now, long length) {
     long holderFrom = lease == null ? freshFrom : Admission.boundary(lease.takenAt(), now);
     long end = Millis.plus(now, length);
-    return withLease(new Lease(now, holderFrom, end), Math.max(forgetAt, end), ended);
+    return with(new Lease(now, holderFrom, end), guessFrom, Math.max(forgetAt, end), ended);
   }
 
   /** Frees the lease if the call admitted at that time holds it. */
@@ -99,7 +103,8 @@ public record HoldState(
     if (lease == null || admittedAt < lease.holderFrom() || lease.end() == Millis.PAST) {
       return this;
     }
-    return withLease(new Lease(lease.takenAt(), lease.holderFrom(), Millis.PAST), forgetAt, ended);
+    return with(
+        new Lease(lease.takenAt(), lease.holderFrom(), Millis.PAST), guessFrom, forgetAt, ended);
   }
 
   HoldState counted(int faults, boolean network, long keepUntil) {
@@ -109,6 +114,7 @@ public record HoldState(
         until,
         admitAt,
         freshFrom,
+        guessFrom,
         Math.max(forgetAt, keepUntil),
         level,
         failures + 1,
@@ -132,6 +138,7 @@ public record HoldState(
         deadline,
         nextCall,
         Admission.boundary(now, nextCall),
+        ended ? now : Math.max(guessFrom, now),
         Millis.plus(deadline, memory),
         newLevel,
         failures,
@@ -141,17 +148,23 @@ public record HoldState(
         false);
   }
 
-  HoldState asEnded() {
-    return withLease(null, forgetAt, true);
+  /** Until then it stands for more than a guess, even behind a longer deadline. */
+  public HoldState firmUntil(long time) {
+    return with(lease, Math.max(guessFrom, time), forgetAt, ended);
   }
 
-  private HoldState withLease(@Nullable Lease newLease, long keepUntil, boolean hasEnded) {
+  HoldState asEnded() {
+    return with(null, guessFrom, forgetAt, true);
+  }
+
+  private HoldState with(@Nullable Lease newLease, long firmEnd, long keepUntil, boolean hasEnded) {
     return new HoldState(
         kind,
         reason,
         until,
         admitAt,
         freshFrom,
+        firmEnd,
         keepUntil,
         level,
         failures,
@@ -163,7 +176,8 @@ public record HoldState(
 
   /** Whether it places or moves a hold, unlike a lease or one more failure. */
   public boolean isNewVerdictSince(HoldState before) {
-    return !ended && (until != before.until || admitAt != before.admitAt);
+    return !ended
+        && (until != before.until || admitAt != before.admitAt || guessFrom != before.guessFrom);
   }
 
   /** Whether the hold may say more of this node's network than of the provider. */
@@ -183,6 +197,7 @@ public record HoldState(
         until,
         admitAt,
         fresh,
+        guessFrom,
         forgetAt,
         level,
         failures,

@@ -3,23 +3,25 @@ package io.github.resilienceomni.route.internal;
 import io.github.resilienceomni.health.Explanation;
 import io.github.resilienceomni.internal.context.Context;
 import io.github.resilienceomni.internal.util.Millis;
-import io.github.resilienceomni.route.Attempt;
 import io.github.resilienceomni.route.CallOptions;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks a route's targets for one call, by what that call has met so far. Not thread-safe. */
 final class Chooser {
   private static final int DEGRADED_SHARE = 10;
-  private static final double FAULT_RATE_MARGIN = 0.1;
 
-  /** From best to worst; within one rank, tiers and strategies decide. */
-  enum Rank {
+  /** Chances of a fault that differ by less leave the choice to ranks, tiers and strategies. */
+  private static final double SAME_CHANCE = 0.1;
+
+  /** From best to worst. */
+  private enum Rank {
     HEALTHY,
     /** Its provider is DEGRADED, or its own track record is poor. */
     TROUBLED,
@@ -32,10 +34,10 @@ final class Chooser {
   private final Lineup lineup;
   private final Context context;
   private final Limits limits;
-  private final TrackRecords records;
+  private final Steering steering;
   private final CallOptions options;
   private final @Nullable String affinity;
-  private final List<Attempt> attempts;
+  private final Attempts attempts;
   private @Nullable Slot suggested;
   private @Nullable Map<String, Boolean> degradedTurns;
 
@@ -43,92 +45,106 @@ final class Chooser {
       Lineup lineup,
       TieredRoute route,
       CallOptions options,
-      List<Attempt> attempts,
+      Attempts attempts,
       @Nullable Slot suggested) {
     this.lineup = lineup;
     this.context = route.routes.context;
     this.limits = route.limits;
-    this.records = route.routes.records;
+    this.steering = route.steering;
     this.options = options;
     this.affinity = options.affinity().orElse(null);
     this.attempts = attempts;
     this.suggested = suggested;
   }
 
-  /** The best usable slot that this call has not tried. */
-  @Nullable Slot untried(long now) {
+  /** The best usable slot, which may be one that this call has tried. */
+  @Nullable Slot best(long now) {
     lineup.bench.refresh(now);
+    Slot healthy = healthy(now);
+    if (healthy != null) {
+      return steering.isScarce(healthy, now) ? insteadOfScarce(healthy, now) : healthy;
+    }
+    Slot untried =
+        likelier(leastTroubled(Rank.TROUBLED, now), leastTroubled(Rank.SUSPECT, now), now);
+    return likelier(untried, again(now), now);
+  }
+
+  private @Nullable Slot healthy(long now) {
     Slot first = suggested;
     suggested = null;
     // The strategy has spent a turn on the suggestion, so asking it again would skip that slot.
-    if (first != null && isEligible(first, Rank.HEALTHY, now)) {
-      return first;
-    }
-    Slot slot = pick(Rank.HEALTHY, now);
-    if (slot == null) {
-      slot = leastTroubled(Rank.TROUBLED, now);
-    }
-    return slot != null ? slot : leastTroubled(Rank.SUSPECT, now);
-  }
-
-  private @Nullable Slot pick(Rank worst, long now) {
-    return lineup.pick(slot -> isEligible(slot, worst, now), affinity);
-  }
-
-  /** Tiers and strategies decide among those whose recent faults are near the fewest. */
-  private @Nullable Slot leastTroubled(Rank worst, long now) {
-    if (!steers()) {
-      return pick(worst, now);
-    }
-    double fewest = Double.POSITIVE_INFINITY;
-    for (int i = lineup.bench.first(); i < lineup.slots.length; i = lineup.bench.next(i + 1)) {
-      if (isEligible(lineup.slots[i], worst, now)) {
-        fewest = Math.min(fewest, faultRate(lineup.slots[i], now));
-      }
-    }
-    if (Double.isInfinite(fewest)) {
-      return null;
-    }
-    double tolerated = fewest + FAULT_RATE_MARGIN;
-    Slot slot =
-        lineup.pick(
-            each -> isEligible(each, worst, now) && faultRate(each, now) <= tolerated, affinity);
-    return slot != null ? slot : pick(worst, now);
-  }
-
-  private double faultRate(Slot slot, long now) {
-    return records.of(slot.target).faultRate(now);
-  }
-
-  boolean steers() {
-    return limits.steering() && !context.isObserveOnly();
+    return first != null && isEligible(first, Rank.HEALTHY, now)
+        ? first
+        : lineup.pick(slot -> isEligible(slot, Rank.HEALTHY, now), affinity);
   }
 
   /**
-   * Of the usable slots that this call has tried, one that faults less, or else the least tried.
+   * A call's last attempt is not risked on a rate limit. And a call that has met no fault tries
+   * whether a better target is back, or the limited one would run dry before anybody noticed.
    */
-  @Nullable Slot again(long now) {
-    Slot least = null;
-    for (Slot slot : triedSlots()) {
+  private Slot insteadOfScarce(Slot scarce, long now) {
+    Slot other = null;
+    if (attempts.size() > 0 && attempts.size() == limits.maxAttempts() - 1) {
+      other = lineup.pick(slot -> isAmple(slot, Rank.HEALTHY, now), affinity);
+    } else if (attempts.faults() == 0) {
+      other =
+          lineup.firstUpToTierOf(
+              scarce,
+              slot -> isAmple(slot, Rank.TROUBLED, now) && steering.mayHaveRecovered(slot, now));
+    }
+    return other != null ? other : scarce;
+  }
+
+  private boolean isAmple(Slot slot, Rank worst, long now) {
+    return !steering.isScarce(slot, now) && isEligible(slot, worst, now);
+  }
+
+  /** Tiers and strategies decide among those whose chance of a fault is near the least. */
+  private @Nullable Slot leastTroubled(Rank worst, long now) {
+    double least = Double.POSITIVE_INFINITY;
+    for (int i = lineup.bench.first(); i < lineup.slots.length; i = lineup.bench.next(i + 1)) {
+      if (isEligible(lineup.slots[i], worst, now)) {
+        least = Math.min(least, steering.faultChance(lineup.slots[i], now));
+      }
+    }
+    if (Double.isInfinite(least)) {
+      return null;
+    }
+    double tolerated = least + SAME_CHANCE;
+    Predicate<Slot> eligible = slot -> isEligible(slot, worst, now);
+    Slot best =
+        lineup.pick(eligible.and(slot -> steering.faultChance(slot, now) <= tolerated), affinity);
+    // Other calls may have changed the chances meanwhile.
+    return best != null ? best : lineup.pick(eligible, affinity);
+  }
+
+  private @Nullable Slot likelier(@Nullable Slot usual, @Nullable Slot other, long now) {
+    return usual == null || (other != null && lead(other, usual, now) > SAME_CHANCE)
+        ? other
+        : usual;
+  }
+
+  private double lead(Slot slot, Slot rival, long now) {
+    return steering.faultChance(rival, now) - steering.faultChance(slot, now);
+  }
+
+  /** Of the usable slots that this call has tried, one that faults less, or the least tried. */
+  private @Nullable Slot again(long now) {
+    Slot best = null;
+    for (Slot slot : attempts.slots()) {
       // Also in observe-only mode: a target that has just refused this call is not asked again.
       if (slot.guard.blockedUntil(now) == Millis.PAST
           && isWithinPace(slot, now)
-          && (least == null || isBetterRetry(slot, least, now))) {
-        least = slot;
+          && (best == null || isBetterRetry(slot, best, now))) {
+        best = slot;
       }
     }
-    return least;
+    return best;
   }
 
-  private boolean isBetterRetry(Slot slot, Slot other, long now) {
-    double lead = steers() ? faultRate(other, now) - faultRate(slot, now) : 0;
-    return Math.abs(lead) > FAULT_RATE_MARGIN ? lead > 0 : tries(slot) < tries(other);
-  }
-
-  private List<Slot> triedSlots() {
-    return attempts.isEmpty()
-        ? List.of()
-        : Arrays.stream(lineup.slots).filter(slot -> tries(slot) > 0).toList();
+  private boolean isBetterRetry(Slot slot, Slot rival, long now) {
+    double lead = lead(slot, rival, now);
+    return Math.abs(lead) > SAME_CHANCE ? lead > 0 : attempts.on(slot) < attempts.on(rival);
   }
 
   private boolean isEligible(Slot slot, Rank worst, long now) {
@@ -153,35 +169,21 @@ final class Chooser {
   }
 
   private boolean isWithinPace(Slot slot, long now) {
-    Pace pace = steers() ? records.findPace(slot.target) : null;
-    if (pace == null) {
-      return true;
-    }
-    if (slot.guard.isClear()) {
-      pace.holdIsGone();
-    }
     // A call that has met a fault has fewer chances left than a new one.
-    return pace.allows(now, faults() > 0);
+    return steering.isWithinPace(slot, attempts.faults() > 0, now);
   }
 
   private Rank rank(Slot slot, long now) {
-    if (hasTried(slot)) {
+    if (attempts.on(slot) > 0) {
       return Rank.TRIED;
     }
-    if (hasFaulted(slot)) {
+    if (attempts.haveFaultedOnProviderOf(slot)) {
       return Rank.SUSPECT;
     }
     boolean troubled =
-        turnsAway(slot, now)
+        steering.avoids(slot, now)
             || (slot.guard.isDegraded(now) && !context.isObserveOnly() && !isItsTurn(slot));
     return troubled ? Rank.TROUBLED : Rank.HEALTHY;
-  }
-
-  private boolean turnsAway(Slot slot, long now) {
-    return steers()
-        && records
-            .of(slot.target)
-            .turnsAway(now, records.profile(slot.target), slot.guard.isClear());
   }
 
   /** A DEGRADED provider keeps one call in ten, or it could never show that it has recovered. */
@@ -194,46 +196,20 @@ final class Chooser {
         provider -> slot.provider.degradedCalls.incrementAndGet() % DEGRADED_SHARE == 0);
   }
 
-  int faults() {
-    int faults = 0;
-    for (Attempt attempt : attempts) {
-      faults += attempt.failure().kind().isFault() ? 1 : 0;
-    }
-    return faults;
-  }
-
   /** Whether nothing suggests that an attempt on it would fault. */
   boolean isSound(Slot slot, long now) {
-    return !hasFaulted(slot) && !turnsAway(slot, now) && !slot.guard.isDegraded(now);
-  }
-
-  private boolean hasFaulted(Slot slot) {
-    for (Attempt attempt : attempts) {
-      if (attempt.failure().kind().isFault()
-          && attempt.target().provider().equals(slot.target.provider())) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  boolean hasTried(Slot slot) {
-    return tries(slot) > 0;
+    return !attempts.haveFaultedOnProviderOf(slot)
+        && !steering.avoids(slot, now)
+        && !slot.guard.isDegraded(now);
   }
 
   /** The slots that this call may use. */
   List<Slot> leastTriedFirst() {
-    return allowed().sorted(Comparator.comparingInt(this::tries)).toList();
+    return allowed().sorted(Comparator.comparingInt(attempts::on)).toList();
   }
 
-  private int tries(Slot slot) {
-    int tries = 0;
-    for (Attempt attempt : attempts) {
-      if (attempt.target().equals(slot.target)) {
-        tries++;
-      }
-    }
-    return tries;
+  boolean hasServed() {
+    return Arrays.stream(lineup.slots).anyMatch(slot -> slot.provider.hasAnswered());
   }
 
   List<Explanation> explanations(long now) {

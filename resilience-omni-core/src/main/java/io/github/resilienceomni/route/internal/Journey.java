@@ -10,7 +10,6 @@ import io.github.resilienceomni.internal.context.Fleet;
 import io.github.resilienceomni.internal.util.Millis;
 import io.github.resilienceomni.internal.util.Time;
 import io.github.resilienceomni.provider.Target;
-import io.github.resilienceomni.route.Attempt;
 import io.github.resilienceomni.route.CallOptions;
 import io.github.resilienceomni.route.DeadlineExceededException;
 import io.github.resilienceomni.route.NoTargetAvailableException;
@@ -42,7 +41,7 @@ final class Journey {
   private final Limits limits;
   private final CallOptions options;
   private final Traces traces;
-  private final List<Attempt> attempts = new ArrayList<>();
+  private final Attempts attempts = new Attempts();
   private final Chooser chooser;
   private final Planner planner;
   private final long deadline;
@@ -116,7 +115,7 @@ final class Journey {
   private Step exhausted(long now) {
     var error =
         new NoTargetAvailableException(
-            route.name(), chooser.explanations(now), attempts, lastError);
+            route.name(), chooser.explanations(now), attempts.toList(), lastError);
     end(Outcome.EXHAUSTED);
     return new Step.Stop(error);
   }
@@ -229,7 +228,7 @@ final class Journey {
   private void charge(Failure failure, @Nullable Object outcome, long now) {
     Leg leg = leave();
     Slot slot = leg.slot;
-    attempts.add(new Attempt(slot.target, failure));
+    attempts.add(slot, failure);
     lastError = Results.asError(outcome);
     context.reportFailure(slot.target.provider(), failure);
     if (failure.kind() == FailureKind.AUTH && successNanos < 0 && mayRenew(slot)) {
@@ -238,7 +237,8 @@ final class Journey {
     } else {
       leg.charge(failure, outcome, now);
     }
-    leg.track(failure, now);
+    // Time past the deadline shows only how slow the client is to give up.
+    leg.track(failure, Math.min(now, deadline));
     traces.tell(trace -> trace.onAttemptEnd(slot.target, failure));
   }
 
@@ -283,7 +283,8 @@ final class Journey {
   }
 
   private DeadlineExceededException lateError() {
-    return new DeadlineExceededException(route.name(), options.deadline().orElseThrow(), attempts);
+    return new DeadlineExceededException(
+        route.name(), options.deadline().orElseThrow(), attempts.toList());
   }
 
   private void end(Outcome outcome) {

@@ -2,11 +2,8 @@ package io.github.resilienceomni.route.internal;
 
 import io.github.resilienceomni.failure.Failure;
 import io.github.resilienceomni.failure.FailureKind;
-import io.github.resilienceomni.health.Explanation;
 import io.github.resilienceomni.health.Layer;
 import io.github.resilienceomni.internal.context.Admission;
-import io.github.resilienceomni.provider.Profile;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +12,6 @@ import org.jspecify.annotations.Nullable;
  * record. Not thread-safe.
  */
 final class Leg {
-  private static final Set<Layer> HOLDS = Set.of(Layer.CONNECTION, Layer.MODEL);
-  private static final Set<Layer> BENCHED_BY_FAULTS = Set.of(Layer.PROVIDER, Layer.MODEL);
-
   final Slot slot;
   final long startedAt;
 
@@ -35,14 +29,15 @@ final class Leg {
     this.slot = slot;
     this.admittedAt = admittedAt;
     this.startedAt = now;
-    this.ticket = records.of(slot.target).start(now, slot.guard.isClear());
+    this.ticket =
+        records.of(slot.target).start(now, records.profile(slot.target), slot.guard.isClear());
     this.pace = records.findPace(slot.target);
     this.place = pace == null ? 0 : pace.start(now);
   }
 
   /** Takes a permit. Returns null if another call was quicker to take the probe or trial. */
   static @Nullable Leg tryBegin(TieredRoute route, Slot slot, long now) {
-    Layer refusing = slot.guard.isClear() ? null : acquire(route.routes.records, slot, now);
+    Layer refusing = slot.guard.isClear() ? null : slot.guard.tryAcquire(now);
     if (refusing != null) {
       if (!route.routes.context.isObserveOnly()) {
         return null;
@@ -51,22 +46,6 @@ final class Leg {
     }
     slot.enter();
     return new Leg(route, slot, refusing == null ? now : Admission.EARLIER, now);
-  }
-
-  /** The lease of a probe or trial after faults is as much a guess as the wait before it. */
-  private static @Nullable Layer acquire(TrackRecords records, Slot slot, long now) {
-    TrackRecord record = records.of(slot.target);
-    if (record.leasesStand(records.profile(slot.target))
-        || !record.provider.hasGuessed()
-        || !slot.guard.isOnTrial(now)) {
-      return slot.guard.tryAcquire(now);
-    }
-    Explanation before = slot.guard.explain(now);
-    Layer refusing = slot.guard.tryAcquire(now);
-    if (refusing == null) {
-      record.provider.guessed(before, slot.guard.explain(now), BENCHED_BY_FAULTS, now);
-    }
-    return refusing;
   }
 
   /** Goes ahead without a permit, so that a failure is no failed probe and lengthens no wait. */
@@ -118,7 +97,8 @@ final class Leg {
       pace.answered();
     }
     if (isLastResort) {
-      ticket.record.provider.lastResortAnswered();
+
+      slot.guard.disprove(startedAt, now);
     }
   }
 
@@ -129,34 +109,7 @@ final class Leg {
 
   /** Tells the guard, which gives the permit back. */
   void charge(Failure failure, @Nullable Object outcome, long now) {
-    Set<Layer> guessing = guessingLayers(failure);
-    Explanation before = guessing.isEmpty() ? null : slot.guard.explain(now);
     slot.guard.onFailure(failure, outcome, admittedAt, nanosUntil(now), now);
-    if (before != null) {
-      ticket.record.provider.guessed(before, slot.guard.explain(now), guessing, now);
-    } else if (!failure.kind().isNeutral() && ticket.record.provider.hasGuessed()) {
-      // A longer guess would hide this hold, since a deadline only moves later.
-      ticket.record.provider.confirmed(slot.guard.explain(now), HOLDS, now);
-    }
-  }
-
-  /**
-   * A threshold, or a cooldown for rate limits, that the user has set is their word, not a guess.
-   */
-  private Set<Layer> guessingLayers(Failure failure) {
-    if (failure.retryAfter().isPresent()) {
-      return Set.of();
-    }
-    Profile profile = records.profile(slot.target);
-    if (failure.kind().isFault()) {
-      return profile.thresholds().containsKey(failure.kind())
-          ? Set.of(Layer.MODEL)
-          : BENCHED_BY_FAULTS;
-    }
-    return failure.kind() == FailureKind.RATE_LIMIT
-            && profile.rateLimitCooldown().equals(profile.baseCooldown())
-        ? HOLDS
-        : Set.of();
   }
 
   /** Tells the track record, after the guard. A stream that had content has been counted. */

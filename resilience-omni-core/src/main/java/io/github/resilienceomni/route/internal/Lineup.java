@@ -76,6 +76,12 @@ final class Lineup {
         : pick(slot -> true, null);
   }
 
+  /** The first eligible slot in this one's tier or a better one. It spends no strategy's turn. */
+  @Nullable Slot firstUpToTierOf(Slot slot, Predicate<Slot> eligible) {
+    Picker tier = pickerOf[slot.index];
+    return tier.firstEligible(0, tier.end, eligible);
+  }
+
   /** The choice of the best tier that has an eligible slot. */
   @Nullable Slot pick(Predicate<Slot> eligible, @Nullable String affinity) {
     for (int i = bench.first(); i < slots.length; i = bench.next(pickerOf[i].end)) {

@@ -53,6 +53,11 @@ final class Pace {
     return rate * SPARE_SHARE * (now - refusedAt) >= started - startedAtRefusal + 1;
   }
 
+  /** Whether it has refused a call within this time, even if the pace has ended since. */
+  synchronized boolean hasRefusedWithin(long millis, long now) {
+    return now - refusedAt < millis;
+  }
+
   synchronized boolean isRemembered() {
     return older != null;
   }
@@ -104,14 +109,8 @@ final class Pace {
    * more closely until one is refused, so they use up what the estimate left over.
    */
   synchronized boolean tryExtra(long now, long gap, boolean desperate) {
-    if (now < nextExtra) {
+    if (now < nextExtra || ((extras == 0 || !desperate) && !turns.tryTake(now, gap, desperate))) {
       return false;
-    }
-    if (extras == 0 || !desperate) {
-      if (!turns.isDue(now, gap, desperate)) {
-        return false;
-      }
-      turns.spend(now, gap);
     }
     extras++;
     nextExtra = now + refusalTime.longest() / extras;

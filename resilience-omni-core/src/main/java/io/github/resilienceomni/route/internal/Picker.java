@@ -51,7 +51,7 @@ final class Picker {
     };
   }
 
-  private @Nullable Slot firstEligible(int from, int to, Predicate<Slot> eligible) {
+  @Nullable Slot firstEligible(int from, int to, Predicate<Slot> eligible) {
     for (int i = bench.next(from); i < to; i = bench.next(i + 1)) {
       if (eligible.test(slots[i])) {
         return slots[i];

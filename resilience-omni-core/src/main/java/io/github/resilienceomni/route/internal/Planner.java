@@ -1,7 +1,6 @@
 package io.github.resilienceomni.route.internal;
 
 import io.github.resilienceomni.internal.util.Millis;
-import io.github.resilienceomni.route.Attempt;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
@@ -22,16 +21,17 @@ final class Planner {
   private final TieredRoute route;
   private final Limits limits;
   private final Chooser chooser;
-  private final List<Attempt> attempts;
+  private final Attempts attempts;
   private final long deadline;
 
   private @Nullable Slot preferred;
   private @Nullable Leg begun;
+  private @Nullable LastResort lastResort;
   private int pauses;
   private long waited;
   private boolean rested;
 
-  Planner(TieredRoute route, Chooser chooser, List<Attempt> attempts, long deadline) {
+  Planner(TieredRoute route, Chooser chooser, Attempts attempts, long deadline) {
     this.route = route;
     this.limits = route.limits;
     this.chooser = chooser;
@@ -51,23 +51,21 @@ final class Planner {
 
   /** Returns a call, a pause, or null if nothing is left. */
   @Nullable Step next(long from) {
-    if (attempts.size() >= limits.maxAttempts() || chooser.faults() >= limits.maxFaults()) {
+    if (attempts.size() >= limits.maxAttempts() || attempts.faults() >= limits.maxFaults()) {
       return null;
     }
     // If another call takes the probe or trial first, the choice will differ in the next round.
     for (long now = from; ; now = route.routes.context.time().now()) {
       Slot slot =
-          preferred != null && chooser.isUsable(preferred, now) ? preferred : chooser.untried(now);
+          preferred != null && chooser.isUsable(preferred, now) ? preferred : chooser.best(now);
+      boolean isRetry = slot != null && slot != preferred && attempts.on(slot) > 0;
       preferred = null;
       if (slot == null) {
-        slot = chooser.again(now);
-        if (slot == null) {
-          Step step = isLastChance(now) ? holdOutFor(soundSlots(now), now) : null;
-          return step != null ? step : holdOutFor(chooser.leastTriedFirst(), now);
-        }
-        if (!rested) {
-          return retryPause(now);
-        }
+        Step step = isLastChance(now) ? holdOutFor(soundSlots(now), now) : null;
+        return step != null ? step : holdOutFor(chooser.leastTriedFirst(), now);
+      }
+      if (isRetry && !rested) {
+        return retryPause(now);
       }
       boolean isRisky = isLastChance(now) && !chooser.isSound(slot, now);
       Step step = isRisky ? holdOutFor(soundSlots(now), now) : null;
@@ -82,10 +80,10 @@ final class Planner {
 
   /** One more fault would end the call, so a short wait for a sound target is the better bet. */
   private boolean isLastChance(long now) {
-    int faults = chooser.faults();
+    int faults = attempts.faults();
     return faults > 0
         && faults == limits.maxFaults() - 1
-        && chooser.steers()
+        && route.steering.isOn()
         && (waited < LONG_WAIT || soundTargetReturnsInTime(now))
         && deadline - now > AMPLE_TIME;
   }
@@ -111,11 +109,16 @@ final class Planner {
   private @Nullable Step holdOutFor(List<Slot> slots, long now) {
     long patience = Math.min(limits.maxWait() - waited, deadline - now - 1);
     long earliest = earliestReturn(slots, now).orElse(Millis.NEVER);
-    var lastResort = new LastResort(route);
+    if (lastResort == null) {
+      lastResort = new LastResort(route, attempts, chooser.hasServed(), betweenOwnProbes());
+    }
     boolean desperate = patience <= 2 * LOOK_AGAIN || waited >= LONG_WAIT;
-    Leg leg = lastResort.find(slots, slot -> rested || !chooser.hasTried(slot), desperate, now);
+    Leg leg = lastResort.find(slots, rested, desperate, now);
     if (leg != null) {
       return call(leg);
+    }
+    if (lastResort.awaitsRetry()) {
+      return retryPause(now);
     }
     long wait = earliest == Millis.NEVER ? earliest : earliest - now;
     // A call that waited for a hold to end also waits for the trial that another call then took.
@@ -128,6 +131,11 @@ final class Planner {
     }
     waited += wait;
     return pause(wait, now);
+  }
+
+  /** A patient call spreads its few faults over its whole wait. */
+  private long betweenOwnProbes() {
+    return Math.max(LONG_WAIT, limits.maxWait() - LONG_WAIT) / 2;
   }
 
   private static boolean isTakenForTrial(Slot slot, long now) {

@@ -4,24 +4,70 @@ import io.github.resilienceomni.internal.util.Millis;
 import io.github.resilienceomni.provider.Profile;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Consumer;
 
 /**
  * Whether a target still answers some calls. Attempts are judged in the order in which they began,
- * and one that has lasted far longer than its faults do counts as an answer already, which tells of
+ * and one that has lasted far longer than its errors do counts as an answer already, which tells of
  * a recovery seconds before the answer does. Guarded by its record's lock.
  */
 final class Pulse {
+  private static final int OUTCOMES_KEPT = 16;
+  private static final int RUNS_TOLERATED = 3;
+  private static final int RUNS_KEPT = 4;
+  private static final int LONGEST_RUN_LEARNT = 10;
+
+  /** How much of the chance of an answer is left after each fault in a row. */
+  private static final double HOPE_PER_FAULT = 0.6;
+
   private final Deque<Ticket> unjudged = new ArrayDeque<>();
-  private final ErrorTime faultTime = new ErrorTime();
+  private final ErrorTime errorTime = new ErrorTime();
+  private final Consumer<Ticket> onOutlasted;
   private long lastAlive = -1;
+  private long lastFailed = -1;
+  private long lastRefused = -1;
   private long aliveAt;
   private int faultsInRow;
 
+  /** The faults between one answer and the next, of late. */
+  private double usualRun;
+
+  private double faultRate;
+
+  Pulse(Consumer<Ticket> onOutlasted) {
+    this.onOutlasted = onOutlasted;
+  }
+
+  /**
+   * In a deep brownout long runs of faults are common, so it takes a longer one to end the beat.
+   */
   boolean beats(long now, Profile profile) {
     judge(now);
-    return lastAlive >= 0
-        && faultsInRow < profile.openAt()
+    return lastAlive > lastRefused
+        && faultsInRow < profile.openAt() * (RUNS_TOLERATED + usualRun)
         && (!unjudged.isEmpty() || now - aliveAt < Millis.of(profile.resetTimeout()));
+  }
+
+  /** Whether an attempt has outlasted most errors, and none has failed since it began. */
+  boolean stirs(long now) {
+    judge(now);
+    Ticket oldest = unjudged.peek();
+    return oldest != null
+        && oldest.number > lastFailed
+        && now - oldest.startedAt > errorTime.most();
+  }
+
+  double faultChance(long now) {
+    judge(now);
+    return 1 - (1 - faultRate) * Math.pow(HOPE_PER_FAULT, faultsInRow);
+  }
+
+  long errorsArriveWithin() {
+    return errorTime.longest();
+  }
+
+  boolean errorsAreQuick() {
+    return errorTime.isQuick();
   }
 
   void started(Ticket ticket) {
@@ -30,23 +76,37 @@ final class Pulse {
   }
 
   void answered(Ticket ticket, long now) {
-    if (ticket.number >= lastAlive && !isJudged(ticket)) {
-      while (!isJudged(ticket)) {
-        unjudged.remove();
+    while (!isJudged(ticket)) {
+      Ticket next = unjudged.remove();
+      if (next.faulted) {
+        fault();
+      } else if (next.number == ticket.number) {
+        alive(ticket, now);
       }
-      alive(ticket, now);
     }
   }
 
   void faulted(Ticket ticket, long now) {
-    faultTime.add(now - ticket.startedAt);
+    failed(ticket, now);
     ticket.faulted = true;
     if (isJudged(ticket) && ticket.number >= lastAlive) {
-      faultsInRow++;
+      fault();
     }
   }
 
-  /** A refusal or a cancellation says nothing either way. */
+  /** A refusal that lasts, such as that of a revoked key, ends the beat at once. */
+  void refused(Ticket ticket, long now) {
+    failed(ticket, now);
+    lastRefused = Math.max(lastRefused, ticket.number);
+    drop(ticket);
+  }
+
+  private void failed(Ticket ticket, long now) {
+    errorTime.add(now - ticket.startedAt);
+    lastFailed = Math.max(lastFailed, ticket.number);
+  }
+
+  /** A rate limit or a cancellation says nothing either way. */
   void drop(Ticket ticket) {
     // Taking it out of the middle would cost a search through all calls in flight.
     ticket.dropped = true;
@@ -56,23 +116,31 @@ final class Pulse {
     return unjudged.isEmpty() || ticket.number < unjudged.element().number;
   }
 
-  private void judge(long now) {
+  void judge(long now) {
     for (Ticket next = unjudged.peek(); next != null; next = unjudged.peek()) {
       if (next.faulted) {
-        faultsInRow++;
+        fault();
       } else if (!next.dropped) {
-        if (now - next.startedAt <= faultTime.longest()) {
+        if (now - next.startedAt <= errorTime.longest()) {
           return;
         }
         alive(next, now);
+        onOutlasted.accept(next);
       }
       unjudged.remove();
     }
   }
 
+  private void fault() {
+    faultsInRow++;
+    faultRate += (1 - faultRate) / OUTCOMES_KEPT;
+  }
+
   private void alive(Ticket ticket, long now) {
     lastAlive = ticket.number;
     aliveAt = now;
+    usualRun += (Math.min(faultsInRow, LONGEST_RUN_LEARNT) - usualRun) / RUNS_KEPT;
     faultsInRow = 0;
+    faultRate -= faultRate / OUTCOMES_KEPT;
   }
 }

@@ -38,6 +38,7 @@ public final class Routes {
 
   final Alarm waker;
   final TrackRecords records;
+  final long startedAt;
 
   private final Map<String, Route> named = new ConcurrentHashMap<>();
   private final Set<Route> all =
@@ -47,6 +48,7 @@ public final class Routes {
     this.guards = guards;
     this.context = guards.context();
     this.tokens = tokens;
+    this.startedAt = context.time().now();
     this.records = new TrackRecords(context.fleet());
     context.eventListeners().add(records::hear);
     this.waker = context.time().alarm(wakeUps::incrementAndGet);

@@ -2,13 +2,13 @@ package io.github.resilienceomni.route.internal;
 
 /**
  * Notices a hang from the calls in flight, long before the first of them times out: several calls
- * are far overdue, and none that began after them has been answered. Guarded by its record's lock.
+ * are far overdue, and none that began after them has been answered. Guarded by its owner's lock.
  */
 final class Silence {
   private static final int FEWEST_CALLS = 3;
   private static final int MOST_CALLS = 64;
   private static final double FALSE_ALARMS = 1e-4;
-  private static final int LONG_ANSWER = 10;
+  private static final int LONG_ANSWER = 4;
   private static final int SAMPLES_NEEDED = 5;
   private static final int SAMPLES_KEPT = 32;
   private static final long LEAST_PATIENCE = 2_000;
@@ -26,13 +26,23 @@ final class Silence {
   private int callsNeeded = FEWEST_CALLS;
 
   private int unanswered;
+
+  /** Of the unanswered, those that ended overdue. They speak even for a target with no record. */
+  private int givenUp;
+
   private long firstUnanswered;
   private long firstStart;
   private long silentFrom;
   private long lastStart;
 
   boolean isHanging(long now) {
-    return unanswered >= callsNeeded && samples >= SAMPLES_NEEDED && now - silentFrom > patience();
+    boolean canTell = samples >= SAMPLES_NEEDED || givenUp >= FEWEST_CALLS;
+    return unanswered >= callsNeeded && canTell && now - silentFrom > patience();
+  }
+
+  /** Whether its latest attempt is still unanswered. */
+  boolean isUnbroken() {
+    return unanswered > 0;
   }
 
   /** A hanging target gets one call a lease, or it could never show that it has recovered. */
@@ -41,7 +51,7 @@ final class Silence {
   }
 
   private double patience() {
-    return Math.max(LEAST_PATIENCE, usualLength + Math.max(usualLength / 2, 2 * deviation));
+    return Math.max(LEAST_PATIENCE, usualLength + Math.max(usualLength * 0.75, 3 * deviation));
   }
 
   void started(Ticket ticket) {
@@ -82,12 +92,18 @@ final class Silence {
 
   /** An attempt that was overdue when it failed, or was given up, leaves the silence unbroken. */
   void failed(Ticket ticket, long now) {
-    if (ticket.number >= firstUnanswered && now - ticket.startedAt <= patience()) {
+    if (unanswered == 0 || ticket.number < firstUnanswered) {
+      return;
+    }
+    if (now - ticket.startedAt <= patience()) {
       forget();
+    } else {
+      givenUp = Math.min(FEWEST_CALLS, givenUp + 1);
     }
   }
 
   void forget() {
     unanswered = 0;
+    givenUp = 0;
   }
 }

@@ -1,19 +1,25 @@
 package io.github.resilienceomni.route.internal;
 
-/** One attempt, as its target's {@link TrackRecord} knows it. */
+/**
+ * One attempt, as its target's {@link TrackRecord} knows it. The marks are guarded by the record's
+ * lock.
+ */
 final class Ticket {
   final TrackRecord record;
 
-  /** Its place in the order in which the target's attempts began. */
+  /** Its place in the order in which the attempts on its provider began. */
   final long number;
 
   final long startedAt;
 
-  /** Guarded by the record's lock. */
+  boolean ended;
   boolean faulted;
 
-  /** Whether it ended with no verdict. Guarded by the record's lock. */
+  /** Whether it ended in a way that says nothing of faults. */
   boolean dropped;
+
+  /** Whether a probation has counted its outcome. */
+  boolean counted;
 
   Ticket(TrackRecord record, long number, long startedAt) {
     this.record = record;

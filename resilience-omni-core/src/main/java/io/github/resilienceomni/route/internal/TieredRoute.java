@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class TieredRoute implements Route {
   final Routes routes;
   final Limits limits;
+  final Steering steering;
   private final String name;
   private final Outcomes outcomes;
   private volatile Lineup lineup;
@@ -26,6 +27,7 @@ final class TieredRoute implements Route {
     this.name = name;
     this.routes = routes;
     this.limits = limits;
+    this.steering = new Steering(routes, limits.steering());
     this.outcomes = routes.context.outcomes();
     this.lineup = new Lineup(tiers, routes, null);
   }

@@ -12,47 +12,49 @@ import org.jspecify.annotations.Nullable;
  * which targets to leave for last, and which benched ones are worth a try. Thread-safe.
  */
 final class TrackRecord {
-  private static final int OUTCOMES_KEPT = 16;
+  private static final double SUSPECTS_FAULT_CHANCE = 0.5;
 
   final ProviderRecord provider;
 
-  private final Probation probation = new Probation();
+  private final Probation probation;
   private final Silence silence = new Silence();
-  private final Pulse pulse = new Pulse();
-  private long nextNumber;
+  private final Stalls stalls = new Stalls();
+  private final Pulse pulse;
   private int inFlight;
   private long seenAt;
-  private long knownAlarm = Millis.PAST;
-  private boolean wasHanging;
+  private long lastStart;
+  private ProviderRecord.@Nullable Alarm knownAlarm;
   private boolean lastWasFault;
   private @Nullable FailureKind lastFailure;
-  private double faultRate;
+  private long failingSince = Millis.NEVER;
 
   TrackRecord(ProviderRecord provider) {
     this.provider = provider;
+    this.probation = new Probation(provider);
+    this.pulse = new Pulse(ticket -> probation.outlasted(ticket, seenAt));
   }
 
   /**
    * Whether a call should prefer any healthy target to this one.
    *
    * @param isClear whether the layers have nothing on record for it
+   * @param isNeeded whether the healthy target is scarce
    */
-  synchronized boolean turnsAway(long now, Profile profile, boolean isClear) {
+  synchronized boolean turnsAway(long now, Profile profile, boolean isClear, boolean isNeeded) {
     long lease = Millis.of(profile.resetTimeout());
     catchUp(now, isClear);
-    boolean hanging = silence.isHanging(now);
-    if (hanging && !wasHanging) {
-      raiseAlarm(now);
-    }
-    wasHanging = hanging;
-    long alarm = provider.alarmAt();
-    if (alarm > knownAlarm) {
+    pulse.judge(now);
+    lookForStalls(now, profile);
+    ProviderRecord.Alarm alarm = provider.alarm();
+    if (alarm != null && !alarm.equals(knownAlarm)) {
       knownAlarm = alarm;
-      if (now - alarm < lease) {
-        probation.suspect(nextNumber);
+      if (now - alarm.at() < lease) {
+        probation.suspect(alarm.byQuickErrors(), now);
       }
     }
-    return silence.turnsAway(now, lease) || probation.turnsAway(now, lease);
+    return silence.turnsAway(now, lease)
+        || (silence.isUnbroken() && provider.turnsAwayInSilence(now, lease))
+        || probation.turnsAway(now, profile, isNeeded);
   }
 
   /**
@@ -69,69 +71,103 @@ final class TrackRecord {
     }
   }
 
-  private void raiseAlarm(long now) {
-    knownAlarm = now;
-    provider.alarm(now);
+  private void lookForStalls(long now, Profile profile) {
+    Ticket stalled = stalls.find(now, probation.isOn());
+    if (stalled != null && probation.isOfThisRound(stalled)) {
+      probation.fail(true, false, now, profile);
+    }
   }
 
-  /** Of its latest outcomes, for choosing among targets that are all in trouble. */
-  synchronized double faultRate(long now) {
-    return silence.isHanging(now) ? 1 : faultRate;
+  /** Of its next attempt, for choosing among targets that are all in trouble. */
+  synchronized double faultChance(long now) {
+    if (isHanging(now)) {
+      return 1;
+    }
+    return Math.max(pulse.faultChance(now), probation.isOnSuspicion() ? SUSPECTS_FAULT_CHANCE : 0);
   }
 
-  synchronized boolean isAlive(long now, Profile profile) {
-    return pulse.beats(now, profile) && !silence.isHanging(now);
-  }
-
-  /** Whether its latest failure was a refusal, or of a kind for which the user has set a rule. */
-  synchronized boolean leasesStand(Profile profile) {
+  /**
+   * Whether it has failed, but still or again answers some calls.
+   *
+   * @param onFaintSigns for a call that cannot wait for better ones
+   */
+  synchronized boolean isAlive(long now, Profile profile, boolean onFaintSigns) {
     return lastFailure != null
-        && (lastFailure.isRefusal() || profile.thresholds().containsKey(lastFailure));
+        && (pulse.beats(now, profile) || (onFaintSigns && pulse.stirs(now)))
+        && !isHanging(now);
+  }
+
+  /** Calls that are spread over many keys show a hang to their provider long before to each key. */
+  private boolean isHanging(long now) {
+    return silence.isHanging(now) || (silence.isUnbroken() && provider.isHanging(now));
   }
 
   synchronized boolean isOnProbation() {
     return probation.isOn();
   }
 
-  synchronized boolean wasFaulty() {
-    return lastFailure != null && lastFailure.isFault();
+  /** The kind of its latest failure that was not neutral. */
+  synchronized @Nullable FailureKind lastFailure() {
+    return lastFailure;
   }
 
-  synchronized Ticket start(long now, boolean isClear) {
+  /** How long its attempts have failed without an answer in between. */
+  synchronized long failingFor(long now) {
+    return Math.max(0, now - failingSince);
+  }
+
+  synchronized long lastStart() {
+    return lastStart;
+  }
+
+  synchronized Ticket start(long now, Profile profile, boolean isClear) {
     catchUp(now, isClear);
-    var ticket = new Ticket(this, nextNumber++, now);
+    lookForStalls(now, profile);
+    Ticket ticket = provider.start(this, now);
+
     inFlight++;
-    probation.started(now);
-    silence.started(ticket);
+    lastStart = now;
     pulse.started(ticket);
+    probation.started(ticket, pulse.errorsArriveWithin());
+    silence.started(ticket);
+    stalls.started(ticket);
     return ticket;
   }
 
   synchronized void answered(Ticket ticket, long now) {
     inFlight--;
+    ticket.ended = true;
+    stalls.answered(ticket, now);
     lastWasFault = false;
-    faultRate -= faultRate / OUTCOMES_KEPT;
-    probation.ended(ticket, true);
+    failingSince = Millis.NEVER;
+    probation.ended(ticket, true, now);
     silence.answered(ticket, now);
     pulse.answered(ticket, now);
-    provider.answered();
+    provider.answered(ticket, now);
   }
 
   synchronized void failed(Ticket ticket, Failure failure, long now, Profile profile) {
+    FailureKind kind = failure.kind();
     inFlight--;
-    probation.ended(ticket, false);
+    ticket.ended = true;
+    probation.ended(ticket, false, now);
     silence.failed(ticket, now);
-    lastFailure = failure.kind().isNeutral() ? lastFailure : failure.kind();
-    if (!failure.kind().isFault()) {
-      pulse.drop(ticket);
-      return;
+    provider.failed(ticket, now);
+    if (!kind.isNeutral()) {
+      lastFailure = kind;
+      failingSince = Math.min(failingSince, now);
     }
-    lastWasFault = true;
-    faultRate += (1 - faultRate) / OUTCOMES_KEPT;
-    pulse.faulted(ticket, now);
-    if (probation.faulted(ticket, nextNumber, inFlight, now, profile)
-        && failure.scope() == FailureScope.PROVIDER) {
-      raiseAlarm(now);
+    if (kind.isFault()) {
+      lastWasFault = true;
+      pulse.faulted(ticket, now);
+      if (probation.isOfThisRound(ticket) && probation.isTrouble(inFlight)) {
+        probation.fail(
+            failure.scope() == FailureScope.PROVIDER, pulse.errorsAreQuick(), now, profile);
+      }
+    } else if (Refusals.lasts(kind)) {
+      pulse.refused(ticket, now);
+    } else {
+      pulse.drop(ticket);
     }
   }
 }

@@ -2,7 +2,6 @@ package io.github.resilienceomni.route.internal;
 
 import io.github.resilienceomni.health.OmniEvent;
 import io.github.resilienceomni.internal.context.Fleet;
-import io.github.resilienceomni.internal.util.Millis;
 import io.github.resilienceomni.provider.Profile;
 import io.github.resilienceomni.provider.Target;
 import java.util.Map;
@@ -48,10 +47,7 @@ final class TrackRecords {
   }
 
   void hear(OmniEvent event) {
-    if (event instanceof OmniEvent.HoldPlaced placed && placed.hold().manual()) {
-      provider(placed.hold().provider())
-          .heldByHand(Millis.of(placed.hold().until()), Millis.of(placed.at()));
-    } else if (event instanceof OmniEvent.HoldEnded ended
+    if (event instanceof OmniEvent.HoldEnded ended
         && ended.cause() == OmniEvent.HoldEnded.Cause.RELEASED) {
       provider(ended.hold().provider()).releases.incrementAndGet();
     }

@@ -4,7 +4,7 @@ import io.github.resilienceomni.internal.util.Millis;
 
 /**
  * Bounds the rate of attempts that will probably fail: one in each gap, and a few that quiet times
- * have saved up. Not thread-safe.
+ * have saved up. Thread-safe.
  */
 final class Turns {
   private static final int MOST_SAVED = 3;
@@ -15,15 +15,19 @@ final class Turns {
   private long spentAt;
 
   /** A call that can still wait gets a turn only if no other call seems to want one. */
-  boolean isDue(long now, long gap, boolean desperate) {
+  synchronized boolean isDue(long now, long gap, boolean desperate) {
     if (Clocks.wasSetBack(spentAt, now)) {
       repaidAt = now;
     }
     return (double) (repaidAt - now) <= (desperate ? (MOST_SAVED - 1.0) * gap : 0);
   }
 
-  void spend(long now, long gap) {
+  synchronized boolean tryTake(long now, long gap, boolean desperate) {
+    if (!isDue(now, gap, desperate)) {
+      return false;
+    }
     spentAt = now;
     repaidAt = Millis.plus(Math.max(repaidAt, now), gap);
+    return true;
   }
 }

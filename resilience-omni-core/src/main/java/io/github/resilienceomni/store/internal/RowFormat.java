@@ -128,6 +128,7 @@ final class RowFormat {
         .put("until", hold.until())
         .put("admitAt", hold.admitAt())
         .put("freshFrom", hold.freshFrom())
+        .put("guessFrom", hold.guessFrom())
         .put("forgetAt", hold.forgetAt())
         .put("level", hold.level())
         .put("failures", hold.failures())
@@ -141,6 +142,7 @@ final class RowFormat {
         fields.number("until"),
         fields.number("admitAt"),
         fields.number("freshFrom"),
+        fields.number(fields.has("guessFrom") ? "guessFrom" : "until"),
         fields.number("forgetAt"),
         fields.count("level"),
         fields.count("failures"),
@@ -155,7 +157,8 @@ final class RowFormat {
         .put("state", standing.state())
         .put("since", standing.since())
         .put("until", standing.until())
-        .put("trips", standing.trips());
+        .put("trips", standing.trips())
+        .put("guess", standing.isGuess() ? 1 : 0);
     Failure failure = standing.lastFailure();
     if (failure != null) {
       fields
@@ -179,7 +182,12 @@ final class RowFormat {
                 fields.text("reason"))
             : null;
     return new Standing(
-        state, fields.number("since"), fields.number("until"), fields.count("trips"), failure);
+        state,
+        fields.number("since"),
+        fields.number("until"),
+        fields.count("trips"),
+        fields.has("guess") && fields.number("guess") != 0,
+        failure);
   }
 
   private static void write(Counts counts, Fields fields) {

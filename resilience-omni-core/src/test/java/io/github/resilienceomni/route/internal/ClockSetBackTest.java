@@ -19,10 +19,10 @@ class ClockSetBackTest {
     var record = new TrackRecord(provider);
     Failure fault = Failure.of(FailureKind.SERVER_ERROR, FailureScope.PROVIDER);
     for (int call = 0; call < 2; call++) {
-      record.failed(record.start(NOW, false), fault, NOW, Profile.API_KEY);
+      record.failed(record.start(NOW, Profile.API_KEY, false), fault, NOW, Profile.API_KEY);
     }
-    assertThat(record.turnsAway(NOW, Profile.API_KEY, false)).isTrue();
-    assertThat(record.turnsAway(HOUR_AGO, Profile.API_KEY, false)).isFalse();
+    assertThat(record.turnsAway(NOW, Profile.API_KEY, false, false)).isTrue();
+    assertThat(record.turnsAway(HOUR_AGO, Profile.API_KEY, false, false)).isFalse();
   }
 
   @Test
@@ -37,7 +37,7 @@ class ClockSetBackTest {
 
   @Test
   void leavesTheLastResortItsTurns() {
-    assertThat(provider.tryTurn(NOW, 1500, true)).isTrue();
-    assertThat(provider.tryTurn(HOUR_AGO, 1500, true)).isTrue();
+    assertThat(provider.turnsAfterFaults.tryTake(NOW, 1500, true)).isTrue();
+    assertThat(provider.turnsAfterFaults.tryTake(HOUR_AGO, 1500, true)).isTrue();
   }
 }
