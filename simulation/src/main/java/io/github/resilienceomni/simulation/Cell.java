@@ -62,8 +62,10 @@ record Cell(String scenario, double rate, Map<Contender, Score> scores) {
     return (value(measure, one) + 1) / (value(measure, other) + 1);
   }
 
-  double ratioToBestPeer(Measure measure) {
-    return ratio(measure, Contender.OMNI, bestPeer(measure));
+  /** Where neither fails more calls than the oracle, there is nothing to halve. */
+  boolean hasAvoidableFailures() {
+    return value(Measure.FAILED, Contender.OMNI) > 0
+        || value(Measure.FAILED, mostReliablePeer()) > 0;
   }
 
   static double geometricMean(List<Cell> cells, ToDoubleFunction<Cell> ratio) {

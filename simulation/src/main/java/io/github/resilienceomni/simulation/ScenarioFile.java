@@ -48,10 +48,14 @@ final class ScenarioFile {
    */
   static Scenario read(Path file, @Nullable Double rate, Scenario.Aids allowed) throws IOException {
     try (Reader reader = new UnicodeReader(Files.newInputStream(file))) {
-      return scenario(new Yaml().compose(reader), rate, allowed);
+      return read(reader, rate, allowed);
     } catch (IllegalArgumentException | YAMLException error) {
       throw new IllegalArgumentException(file + ": " + error.getMessage(), error);
     }
+  }
+
+  static Scenario read(Reader text, @Nullable Double rate, Scenario.Aids allowed) {
+    return scenario(new Yaml().compose(text), rate, allowed);
   }
 
   private static Scenario scenario(

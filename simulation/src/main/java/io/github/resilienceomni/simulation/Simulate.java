@@ -4,24 +4,31 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.PrintStream;
+import java.io.StringReader;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The command behind {@code scripts/simulate}. */
 public final class Simulate {
+  private static final int MOST_DRAWN = 9_999;
   private static final String USAGE =
       """
       Usage: scripts/simulate [OPTION]... [FILE or FOLDER]...
       Runs the scenarios, by default those in simulation/scenarios, and prints Markdown.
         --rate N          only at N calls a second
         --seed N          other dice (default: 1)
+        --random N        runs N scenarios that the seed draws
+        --save FOLDER     also writes the drawn scenarios there
         --details         a row for every contender
         --chart FILE      also draws an SVG chart
         --no-steering     the library's route does not steer
@@ -31,6 +38,8 @@ public final class Simulate {
   private final List<Path> paths = new ArrayList<>();
   private @Nullable Double rate;
   private long seed = 1;
+  private int drawn;
+  private @Nullable Path saveTo;
   private boolean details;
   private boolean steering = true;
   private boolean lastResort = true;
@@ -61,6 +70,8 @@ public final class Simulate {
       err.println(error.getMessage());
     } catch (NoSuchFileException error) {
       err.println(error.getFile() + ": no such file or folder");
+    } catch (FileAlreadyExistsException error) {
+      err.println(error.getFile() + " is in the way; --save overwrites nothing");
     } catch (IOException error) {
       err.println(error);
     }
@@ -76,6 +87,9 @@ public final class Simulate {
         case "--no-last-resort" -> lastResort = false;
         case "--rate" -> rate = value(argument, arguments, Values::positive);
         case "--seed" -> seed = value(argument, arguments, text -> Values.count(text, 999_999_999));
+        case "--random" ->
+            drawn = value(argument, arguments, text -> Values.count(text, MOST_DRAWN));
+        case "--save" -> saveTo = value(argument, arguments, Path::of);
         case "--chart" -> chart = value(argument, arguments, Path::of);
         default -> {
           Values.require(!argument.startsWith("-"), "Unknown option " + argument + "\n" + USAGE);
@@ -83,7 +97,8 @@ public final class Simulate {
         }
       }
     }
-    if (paths.isEmpty()) {
+    Values.require(saveTo == null || drawn > 0, "--save needs --random");
+    if (paths.isEmpty() && drawn == 0) {
       paths.add(Path.of(System.getProperty("scenarios", "simulation/scenarios")));
     }
   }
@@ -98,15 +113,30 @@ public final class Simulate {
     }
   }
 
-  private void report(PrintStream out) throws IOException {
+  private List<Scenario> scenarios() throws IOException {
+    var aids = new Scenario.Aids(steering, lastResort);
     List<Scenario> scenarios = new ArrayList<>();
     for (Path path : paths) {
       for (Path file : files(path)) {
-        scenarios.add(ScenarioFile.read(file, rate, new Scenario.Aids(steering, lastResort)));
+        scenarios.add(ScenarioFile.read(file, rate, aids));
       }
     }
+    for (int number = 1; number <= drawn; number++) {
+      String yaml = RandomScenario.yaml(seed, number);
+      scenarios.add(ScenarioFile.read(new StringReader(yaml), rate, aids));
+      if (saveTo != null) {
+        Path file =
+            Files.createDirectories(saveTo)
+                .resolve(String.format(Locale.ROOT, "%04d.yaml", number));
+        Files.writeString(file, yaml, StandardOpenOption.CREATE_NEW);
+      }
+    }
+    return scenarios;
+  }
+
+  private void report(PrintStream out) throws IOException {
     List<Cell> cells = new ArrayList<>();
-    for (Scenario scenario : scenarios) {
+    for (Scenario scenario : scenarios()) {
       scenario.rates().forEach(each -> cells.add(Cell.play(scenario, each, seed)));
     }
     out.println(details ? Tables.details(cells) : Tables.overview(cells));

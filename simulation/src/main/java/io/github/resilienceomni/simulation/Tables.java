@@ -27,18 +27,20 @@ final class Tables {
             "Ratio",
             "Wasted: ours / best peer / none",
             "Ratio",
-            "p99, s: ours / best peer",
-            "Resume, s: ours / best peer");
+            "Least wasted by a peer",
+            "p99, s: ours / least of a peer",
+            "Resume, s: ours / least of a peer");
     for (Cell cell : cells) {
       row(
           table,
           cell.scenario(),
           rate(cell),
           count(cell.score(Contender.ORACLE).failed()),
-          counts(cell, Measure.FAILED, Score::failed),
-          ratio(cell.ratioToBestPeer(Measure.FAILED)),
-          counts(cell, Measure.WASTED, Score::wasted),
-          ratio(cell.ratioToBestPeer(Measure.WASTED)),
+          counts(cell, Score::failed),
+          ratio(cell, Measure.FAILED),
+          counts(cell, Score::wasted),
+          ratio(cell, Measure.WASTED),
+          count(cell.score(cell.bestPeer(Measure.WASTED)).wasted()),
           times(cell, Score::p99),
           times(cell, Tables::resume));
     }
@@ -77,18 +79,25 @@ final class Tables {
             "Rows over 1.1",
             Measure.WASTED.label,
             "Rows over 1.1");
-    summarise(table, "The best peer of each row and measure", cells, Cell::bestPeer);
+    BiFunction<Cell, Measure, Contender> best = (cell, measure) -> cell.mostReliablePeer();
+    summarise(table, "The best peer of each row", cells, best);
     summarise(
         table,
-        "The peer that fails fewest calls in each row",
-        cells,
-        (cell, measure) -> cell.mostReliablePeer());
+        "The same, in the rows with avoidable failures",
+        cells.stream().filter(Cell::hasAvoidableFailures).toList(),
+        best);
+    summarise(table, "The best peer of each row and measure", cells, Cell::bestPeer);
     for (Contender other : Contender.values()) {
       if (other != Contender.OMNI && other != Contender.ORACLE) {
         summarise(table, other.label, cells, (cell, measure) -> other);
       }
     }
-    return table.toString();
+    double floor =
+        Cell.geometricMean(
+            cells, cell -> cell.ratio(Measure.FAILED, Contender.ORACLE, cell.mostReliablePeer()));
+    return table
+        + format(
+            "\nThe oracle itself would score %.2f on failed calls in the first line.\n", floor);
   }
 
   private static void summarise(
@@ -107,8 +116,8 @@ final class Tables {
     row(table, columns.toArray(String[]::new));
   }
 
-  private static String counts(Cell cell, Measure measure, ToDoubleFunction<Score> figure) {
-    return Stream.of(Contender.OMNI, cell.bestPeer(measure), Contender.NONE)
+  private static String counts(Cell cell, ToDoubleFunction<Score> figure) {
+    return Stream.of(Contender.OMNI, cell.mostReliablePeer(), Contender.NONE)
         .map(contender -> count(figure.applyAsDouble(cell.score(contender))))
         .collect(Collectors.joining(" / "));
   }
@@ -127,7 +136,8 @@ final class Tables {
     return BigDecimal.valueOf(cell.rate()).stripTrailingZeros().toPlainString();
   }
 
-  private static String ratio(double ratio) {
+  private static String ratio(Cell cell, Measure measure) {
+    double ratio = cell.ratio(measure, Contender.OMNI, cell.mostReliablePeer());
     return format(ratio > TOLERANCE ? "**%.2f**" : "%.2f", ratio);
   }
 

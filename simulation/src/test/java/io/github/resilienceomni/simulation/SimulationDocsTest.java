@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,6 +48,22 @@ class SimulationDocsTest {
     assertThat(report(option, on.toString()))
         .isEqualTo(report(off.toString()))
         .isNotEqualTo(report(on.toString()));
+  }
+
+  @Test
+  void drawnScenarioRunsAgainFromItsFileWhichIsNeverOverwritten(@TempDir Path folder) {
+    String drawn = report("--random", "1", "--rate", "50", "--save", folder.toString());
+    assertThat(report("--rate", "50", folder.toString())).isEqualTo(drawn);
+    assertThat(simulate("--random", "1", "--save", folder.toString())).isEqualTo(2);
+    assertThat(printed.toString(UTF_8)).contains("0001.yaml is in the way");
+  }
+
+  @Test
+  void everyDrawnScenarioIsValidAndAnother() {
+    assertThat(IntStream.range(0, 500).mapToObj(number -> RandomScenario.yaml(1, number)))
+        .map(yaml -> ScenarioFile.read(new StringReader(yaml), null, Scenario.Aids.ALL))
+        .map(Scenario::incidents)
+        .doesNotHaveDuplicates();
   }
 
   private String report(String... arguments) {

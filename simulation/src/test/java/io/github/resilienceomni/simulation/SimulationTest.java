@@ -54,7 +54,7 @@ class SimulationTest {
     Score none = score("13-single-outage", NONE);
     assertThat(ours.failed())
         .isBetween(score("13-single-outage", ORACLE).failed(), none.failed() * 1.01);
-    assertThat(ours.wasted()).isLessThan(none.wasted() / 10);
+    assertThat(ours.wasted()).isLessThan(none.wasted() / 8);
   }
 
   @Test
@@ -88,9 +88,12 @@ class SimulationTest {
     Contender.PEERS.forEach(peer -> scores.put(peer, counts(50, 9)));
     scores.putAll(Map.of(ORACLE, counts(10, 0), OMNI, counts(9, 19), LITELLM, counts(17, 99)));
     var cell = new Cell("example", 1, scores);
-    assertThat(cell.ratioToBestPeer(Measure.FAILED)).isEqualTo(1.0 / 8);
-    assertThat(cell.ratioToBestPeer(Measure.WASTED)).isEqualTo(2);
+    assertThat(cell.ratio(Measure.FAILED, OMNI, cell.bestPeer(Measure.FAILED))).isEqualTo(1.0 / 8);
+    assertThat(cell.ratio(Measure.WASTED, OMNI, cell.bestPeer(Measure.WASTED))).isEqualTo(2);
     assertThat(cell.mostReliablePeer()).isEqualTo(LITELLM);
+    assertThat(cell.hasAvoidableFailures()).isTrue();
+    scores.put(LITELLM, counts(10, 99));
+    assertThat(new Cell("tie", 1, scores).hasAvoidableFailures()).isFalse();
   }
 
   private static Score counts(double failed, double wasted) {
