@@ -32,8 +32,8 @@ public final class JdbcStateStore implements StateStore {
    * Returns a store in an SQLite file on a local disk. The file and its folders are made if they
    * are missing. A file that is locked or cannot be written is tried again in the background.
    *
-   * @throws IllegalArgumentException if the path is a folder, or a file that this library did not
-   *     make; that file stays as it is
+   * @throws IllegalArgumentException if the path is a folder, lies under a plain file, or is a file
+   *     that this library did not make; that file stays as it is
    */
   public static JdbcStateStore sqlite(Path file) {
     Path absolute = requireNonNull(file, "file must not be null").toAbsolutePath();

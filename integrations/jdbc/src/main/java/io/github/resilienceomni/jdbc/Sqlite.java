@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
@@ -38,6 +39,7 @@ final class Sqlite implements Database {
 
   static Sqlite at(Path file) {
     var sqlite = new Sqlite(file);
+    sqlite.requireFolders();
     if (Files.exists(file)) {
       try (Connection look = sqlite.connect()) {
         sqlite.requireOurs(look);
@@ -57,12 +59,22 @@ final class Sqlite implements Database {
     }
     Path folder = file.getParent();
     if (folder != null && !Files.isDirectory(folder)) {
+      requireFolders();
       Files.createDirectories(folder);
     }
     var config = new SQLiteConfig();
     config.setBusyTimeout(BUSY_MILLIS);
     // As a URI, so that a question mark in the name starts no options.
     return config.createConnection("jdbc:sqlite:" + file.toUri());
+  }
+
+  private void requireFolders() {
+    for (Path above = file.getParent(); above != null; above = above.getParent()) {
+      if (Files.exists(above, LinkOption.NOFOLLOW_LINKS) && !Files.isDirectory(above)) {
+        throw new IllegalArgumentException(
+            above + " is not a folder, so " + file + " cannot be made; name another file");
+      }
+    }
   }
 
   private void requireOurs(Connection candidate) throws SQLException {

@@ -85,6 +85,18 @@ class SqliteStoreTest extends StoreContract {
   }
 
   @Test
+  void aPathUnderAPlainFileNamesThatFile() throws IOException {
+    Path plain = Files.writeString(folder.resolve("notes"), "x");
+
+    for (String below : List.of("state.db", "a/b/state.db")) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> JdbcStateStore.sqlite(plain.resolve(below)))
+          .withMessageStartingWith(plain + " is not a folder");
+    }
+    assertThat(plain).hasContent("x");
+  }
+
+  @Test
   void aForeignFileThatWasLockedAtFirstIsNotTouchedEither() throws Exception {
     execute(file, "CREATE TABLE orders (id)");
     byte[] before = Files.readAllBytes(file);
