@@ -24,6 +24,7 @@ import java.util.TreeSet;
 
 /** Turns properties into routes over the providers and connections that an {@code Omni} knows. */
 final class RouteFactory {
+  private static final Setting PROVIDERS = Setting.ROOT.child("providers");
   private static final String NO_BRACES =
       ". Declare one without settings as \"name:\", since Boot skips \"name: {}\"";
 
@@ -93,22 +94,28 @@ final class RouteFactory {
     String connection = at.require("connection", settings.connection());
     String model = at.require("model", settings.model());
     Target target = at.get(() -> Target.of(provider, connection, model));
-    Set<String> known = connections.get(target.provider());
-    // Neither message repeats the value, in case a key was put where its alias belongs.
-    if (known == null) {
-      throw at.child("provider")
-          .invalid("no such provider is declared; there are " + connections.keySet() + NO_BRACES);
+    String owner =
+        declared(at.child("provider"), target.provider(), connections.keySet(), PROVIDERS);
+    Set<String> known = requireNonNull(connections.get(owner));
+    Setting under = PROVIDERS.key(owner).child("connections");
+    return Target.of(
+        owner, declared(at.child("connection"), target.connection(), known, under), target.model());
+  }
+
+  /** Returns the name as it is declared. Boot ignores the case of that key, so a target may too. */
+  private static String declared(Setting at, String name, Set<String> known, Setting under) {
+    if (known.contains(name)) {
+      return name;
     }
-    if (!known.contains(target.connection())) {
-      Setting declared = Setting.ROOT.child("providers").key(target.provider());
-      throw at.child("connection")
-          .invalid(
-              "no such connection is declared under "
-                  + declared.child("connections").path()
-                  + "; there are "
-                  + known
-                  + NO_BRACES);
+    List<String> alike = known.stream().filter(name::equalsIgnoreCase).toList();
+    if (alike.size() == 1) {
+      return alike.get(0);
     }
-    return target;
+    boolean isNearMiss =
+        known.stream().map(Setting::uniform).anyMatch(Setting.uniform(name)::equals);
+    // The value is not repeated, in case a key was put where its alias belongs.
+    throw at.invalid(
+        "no such name is declared under %s; there are %s%s"
+            .formatted(under.path(), known, isNearMiss ? "" : NO_BRACES));
   }
 }

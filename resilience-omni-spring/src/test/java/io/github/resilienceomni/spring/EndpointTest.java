@@ -77,6 +77,8 @@ class EndpointTest {
     App app = which.fresh();
     assertThat(act(app, "hold-connection", KEY_1 + ",'duration':' 15 M'").status()).isEqualTo(200);
     assertThat(app.omni().explain(GPT).retryAfter()).hasValue(Duration.ofMinutes(15));
+    act(app, "hold-connection", KEY_1 + ",'duration':'1h 30min'");
+    assertThat(app.omni().explain(GPT).retryAfter()).hasValue(Duration.ofMinutes(90));
     act(app, "hold-model", LOCAL_MODEL + ",'duration':'PT2H','reason':'upgrade'");
     String query = "?provider=gpu.lan:8000/v1&connection=team%2Fa%20b&model=meta/llama3.1:8b";
     assertThat(app.get(OMNI + "/explain" + query).<String>read("reasons[2].text"))
@@ -144,13 +146,42 @@ class EndpointTest {
       assertThat(answer.status()).as(duration).isEqualTo(400);
       assertThat(answer.<String>read("error")).contains("duration");
     }
-    assertThat(act(app, "hold-model", KEY_1 + ",'modle':'gpt-4.1','duration':'1h'").at("error"))
+    assertThat(act(app, "hold-model", KEY_1 + ",'duration':'1h'").at("error"))
         .isEqualTo("model is required");
     assertThat(act(app, "reset", "").status()).isEqualTo(400);
     String essay = "x".repeat(501);
     assertThat(act(app, "hold-connection", KEY_1 + ",'duration':'1h','reason':'" + essay + "'"))
         .returns(400, Answer::status);
     assertThat(app.get(OMNI).at("status")).isEqualTo("UP");
+  }
+
+  @OnBothStacks
+  void aMisspeltFieldIsNotIgnored(Apps which) {
+    App app = which.fresh();
+    app.omni().cooldowns().hold("openai", "key-2", Duration.ofHours(1), "test");
+    HealthMatrix before = app.omni().health();
+    assertThat(
+            List.of(
+                act(app, "hold-connection", KEY_1 + ",'duration':'1h','reson':'upgrade'"),
+                act(app, "reset-all", "'provder':'openai'"),
+                act(app, "reset-all?Provider=openai", "")))
+        .allSatisfy(answer -> assertThat(answer.body()).contains("unknown field", "reason"))
+        .allMatch(answer -> answer.status() == 400);
+    assertThat(app.omni().health()).isEqualTo(before);
+  }
+
+  @OnBothStacks
+  void aWriteMustBeJsonWhichAFormCannotSend(Apps which) {
+    App app = which.fresh();
+    app.omni().cooldowns().hold("openai", "key-1", Duration.ofHours(1), "test");
+    Answer csrf = app.get(OMNI + "/csrf");
+    String header = csrf.read("header");
+    String token = csrf.read("token");
+    assertThat(app.post(OMNI + "/reset-all", "{}", header, token, "Content-Type", "text/plain"))
+        .returns(415, Answer::status);
+    assertThat(app.omni().cooldowns().count()).isOne();
+    app.post(OMNI + "/reset-all?_csrf=" + token, "{}", header, token);
+    assertThat(app.omni().cooldowns().count()).isZero();
   }
 
   @Test
@@ -163,6 +194,8 @@ class EndpointTest {
                 act(app, "reset-all", "'provider':'openai'"),
                 act(app, "reset", KEY_1),
                 act(app, "close", KEY_1),
+                act(app, "release-connection", KEY_1 + ",'duration':'5m'"),
+                act(app, "force-open", "'provider':'openai','reason':'outage'"),
                 act(app, "force-open", "'provider':'openai','duration':'5m'"),
                 act(app, "release-connection", KEY_1 + ",'model':'gpt-4.1'"),
                 act(app, "hold-connection", LOCAL_MODEL + ",'duration':'1h'")))

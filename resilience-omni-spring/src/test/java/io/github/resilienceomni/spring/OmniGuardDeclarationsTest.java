@@ -190,6 +190,25 @@ class OmniGuardDeclarationsTest {
     public void named(Integer number, Optional<String> model) {}
   }
 
+  @Test
+  void aPropertyKeepsTheSpellingOfItsYaml() {
+    RUNNER
+        .withInitializer(new Yaml("app.version: 4.10"))
+        .withBean(Versioned.class)
+        .run(
+            context -> {
+              Omni omni = context.getBean(Omni.class);
+              omni.lockouts().hold(Target.of("p", "c", "m-4.10"), Duration.ofHours(1), "test");
+              assertThatThrownBy(context.getBean(Versioned.class)::ask)
+                  .isInstanceOf(CallNotPermittedException.class);
+            });
+  }
+
+  static class Versioned {
+    @OmniGuard(provider = "p", connection = "c", model = "m-${app.version}")
+    public void ask() {}
+  }
+
   static class Misspelt {
     @OmniGuard(provider = "p", connection = "c", model = "#reqest.model")
     public void ask(Object request) {}

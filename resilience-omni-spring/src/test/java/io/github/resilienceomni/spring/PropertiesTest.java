@@ -31,7 +31,7 @@ class PropertiesTest {
           .withPropertyValues(App.NO_STORE)
           .withConfiguration(AutoConfigurations.of(OmniAutoConfiguration.class));
 
-  private static ApplicationContextRunner with(String settings) {
+  static ApplicationContextRunner with(String settings) {
     return RUNNER.withInitializer(Yaml.omni(settings));
   }
 
@@ -45,11 +45,11 @@ class PropertiesTest {
                     new SystemEnvironmentPropertySource("test-systemEnvironment", variables)));
   }
 
-  private static Profile profile(ApplicationContext context, String provider) {
+  static Profile profile(ApplicationContext context, String provider) {
     return context.getBean(Omni.class).circuitBreakers().provider(provider).getProfile().get();
   }
 
-  private static List<ConnectionHealth> connections(ApplicationContext context) {
+  static List<ConnectionHealth> connections(ApplicationContext context) {
     return context.getBean(Omni.class).health().providers().get(0).connections();
   }
 

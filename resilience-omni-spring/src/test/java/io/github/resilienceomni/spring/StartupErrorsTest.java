@@ -37,14 +37,25 @@ class StartupErrorsTest {
           providers.p.connections.c: sk-very-secret | providers.p.connections.c | no value of its own
           providers.p.connections: [c, d] | providers.p.connections[0] | not a list
           providers.p.open-at.value: 3 | providers.p.open-at.value | a single value
-          providers: {api.example.com: {profile: local}} | providers.api.example.com.profile | in brackets
+          providers: {api.example.com: {profile: local}} | providers.api.example.com.profile | "[api.example.com]"
+          providers: {api.openai.com: {connections: {k: }}} | providers.api.openai.com.connections.k | "[api.openai.com]"
+          providers: {api.openai.com: } | providers.api.openai.com | "[api.openai.com]"
+          providers.p.connections: {4.10: } | providers.p.connections.4.10 | "[4.10]"
+          routes: {chat.v2: {max-wait: 1s}} | routes.chat.v2.max-wait | "[chat.v2]"
           providers: {azure/eu: {profile: local}} | providers.azure/eu.profile | in brackets
           providers: {"gpu:8000": } | providers.gpu:8000 | in brackets
           providers.p.profile: oath | providers.p.profile | [api-key, local, oauth]
           default-profile: none | default-profile | no profile 'none'
           providers.p.open-at: 0 | providers.p.open-at | at least 1
-          providers.p.open-at: many | providers.p.open-at | many
-          providers.p.reset-timeout: soon | providers.p.reset-timeout | not a valid duration
+          providers.p.open-at: many | providers.p.open-at | whole number
+          providers.p.open-at: 3.9 | providers.p.open-at | whole number
+          providers.p.open-at: 3% | providers.p.open-at | whole number
+          providers.p.degraded-rate: 0.3 | providers.p.degraded-rate | percentage
+          providers.p.recovered-rate: 1.0 | providers.p.recovered-rate | percentage
+          providers.p.reset-multiplier: 1,5 | providers.p.reset-multiplier | as in 1.5
+          observe-only: sk-very-secret | observe-only | true or false
+          providers.p.connections: {a.quota-group: acme, b.quota-group: Acme} | providers.p.connections.b.quota-group | only in case
+          providers.p.reset-timeout: soon | providers.p.reset-timeout | as in 500ms
           providers.p.reset-timeout: -1s | providers.p.reset-timeout | positive
           providers.p.reset-timeout: 30 | providers.p.reset-timeout | needs a unit
           token-refresh.pause: "${PAUSE:30}" | token-refresh.pause | needs a unit
@@ -72,7 +83,7 @@ class StartupErrorsTest {
           routes.r.targets: [{provider: ok, connection: c, model: m, weight: 2}] | routes.r.targets[0].weight | tiers
           routes.r.targets: [&t {provider: ok, connection: c, model: m}, *t] | routes.r | twice
           routes.r: {max-attempts: 0, targets: [{provider: ok, connection: c, model: m}]} | routes.r.max-attempts | between
-          routes.r.tiers: [{strategy: random}] | routes.r.tiers[0].strategy | random
+          routes.r.tiers: [{strategy: random}] | routes.r.tiers[0].strategy | round-robin
           routes.r.tiers: [{strategy: round-robin, targets: [{provider: ok, connection: c, model: m, weight: 2}]}] | routes.r.tiers[0] | WEIGHTED
           routes.omni.targets: [{provider: ok, connection: c, model: m}] | routes.omni | another bean
           """)

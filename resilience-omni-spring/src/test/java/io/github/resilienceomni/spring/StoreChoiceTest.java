@@ -45,7 +45,7 @@ class StoreChoiceTest {
       quoteCharacter = '`',
       textBlock =
           """
-          {type: "redis://:sk-very-secret@127.0.0.1:1"} | store.type | sqlite, postgresql, redis or none
+          {type: "redis://:sk-very-secret@127.0.0.1:1"} | store.type | [sqlite, postgresql, redis, none]
           {redis: "redis://:sk-very-secret@127.0.0.1:1"} | store.redis | no value of its own
           {redis.url: "redis://:sk-very-secret@127.0.0.1:1"} | store.redis.url | uri
           {redis.uri: "http://:sk-very-secret@127.0.0.1:1"} | store.redis.uri | must look like

@@ -172,6 +172,26 @@ class AutoConfigurationTest {
     assertRefused(application(YAML).withPropertyValues(ROOT + property), path, hint);
   }
 
+  @Test
+  void keysHeadersAndDurationsAreReadAsTyped() {
+    String yaml =
+        YAML.replace("proj_1", "1.10").replace("${the.key}", "0613").replace("2 m", "1min 30s");
+    application(yaml).run(context -> ask(context.getBean(ChatModel.class), false));
+
+    assertThat(provider.lastRequest().key()).isEqualTo("0613");
+    assertThat(provider.lastRequest().header("openai-project")).hasValue("1.10");
+  }
+
+  @Test
+  void aDottedNameWithoutBracketsIsNotIgnored() {
+    String path = "providers.eu.example.timeout";
+    assertRefused(
+        application(YAML.replace("eu.example/v1", "eu.example"))
+            .withPropertyValues(ROOT + path + "=1s"),
+        path,
+        "\"[eu.example]\"");
+  }
+
   private static void assertRefused(ApplicationContextRunner runner, String path, String hint) {
     runner.run(
         context -> {

@@ -1,11 +1,10 @@
 package io.github.resilienceomni.springai.autoconfigure;
 
 import io.github.resilienceomni.Omni;
-import io.github.resilienceomni.spring.internal.properties.Setting;
+import io.github.resilienceomni.spring.internal.properties.Durations;
 import io.github.resilienceomni.springai.ClientType;
 import io.github.resilienceomni.springai.Endpoint;
 import io.github.resilienceomni.springai.ProviderClients;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +14,6 @@ import java.util.stream.Stream;
 import org.springframework.ai.chat.model.ChatModel;
 import org.springframework.ai.embedding.EmbeddingModel;
 import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.boot.convert.DurationStyle;
 
 /** The settings of one declared connection, with those that it inherits from its provider. */
 final class ConnectionSettings {
@@ -102,7 +100,7 @@ final class ConnectionSettings {
           .run(() -> node.child("headers").map().forEach(endpoint::header));
     }
     Node timeout = shared.child("timeout");
-    timeout.ifSet(text -> endpoint.timeout(duration(timeout.setting, text)));
+    timeout.ifSet(text -> endpoint.timeout(Durations.parse(text)));
     if (has("api-key") && (has("access-token") || has("token-refresher"))) {
       throw own.setting.invalid("a connection has either an api-key or access tokens, not both");
     }
@@ -130,11 +128,6 @@ final class ConnectionSettings {
         .findFirst()
         .orElseThrow(
             () -> client.setting.invalid("expected openai, openai-compatible or anthropic"));
-  }
-
-  private static Duration duration(Setting at, String text) {
-    at.requireUnit(text);
-    return DurationStyle.detectAndParse(text.replace(" ", ""));
   }
 
   private <T> Optional<T> bean(String setting, Class<T> type, ListableBeanFactory beans) {

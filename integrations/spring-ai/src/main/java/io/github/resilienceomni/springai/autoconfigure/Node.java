@@ -2,6 +2,8 @@ package io.github.resilienceomni.springai.autoconfigure;
 
 import io.github.resilienceomni.spring.internal.properties.Setting;
 import io.github.resilienceomni.spring.internal.properties.StartupException;
+import io.github.resilienceomni.spring.internal.properties.Values;
+import io.github.resilienceomni.spring.internal.properties.YamlSpellings;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -37,7 +39,7 @@ final class Node {
   }
 
   static Node root(Environment environment) {
-    return new Node(environment, Setting.SPRING_AI);
+    return new Node(YamlSpellings.restore(environment), Setting.SPRING_AI);
   }
 
   /** The form in which all spellings of a name agree, those of environment variables included. */
@@ -80,10 +82,15 @@ final class Node {
     try {
       return Optional.ofNullable(
           Binder.get(environment)
-              .bind(ConfigurationPropertyName.adapt(setting.path(), '.'), type)
+              .bind(
+                  ConfigurationPropertyName.adapt(setting.path(), '.'),
+                  type,
+                  new Values(environment))
               .orElse(null));
     } catch (BindException e) {
-      throw setting.invalid("expected a " + type.getType().toClass().getSimpleName());
+      throw e.getCause() instanceof StartupException ours
+          ? ours
+          : setting.invalid("expected a " + type.getType().toClass().getSimpleName());
     }
   }
 
@@ -103,12 +110,26 @@ final class Node {
         for (ConfigurationPropertyName name : names.filter(top::isAncestorOf)) {
           ConfigurationProperty property = source.getConfigurationProperty(name);
           String wanted = uniform(name.toString());
-          if (property != null && leadsTo(wanted) && !accepts(wanted, property)) {
-            throw unknown(property, wanted);
+          if (property != null && leadsTo(wanted)) {
+            requireBrackets(Setting.asWritten(property));
+            if (!accepts(wanted, property)) {
+              throw unknown(property, wanted);
+            }
           }
         }
       }
     }
+  }
+
+  /** Without them the name would look like the declared one here, and Boot would not bind it. */
+  private void requireBrackets(Setting written) {
+    children.forEach(
+        (name, child) -> {
+          if (!Setting.isPlain(name) && written.path().contains("." + name + ".")) {
+            throw written.invalid(Setting.bracketAdvice(name));
+          }
+          child.requireBrackets(written);
+        });
   }
 
   private boolean leadsTo(String name) {

@@ -3,12 +3,12 @@ package io.github.resilienceomni.spring.internal.actuator;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilienceomni.Omni;
 import io.github.resilienceomni.provider.Target;
+import io.github.resilienceomni.spring.internal.properties.Durations;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.boot.convert.DurationStyle;
 import org.springframework.util.StringUtils;
 
 /**
@@ -17,8 +17,6 @@ import org.springframework.util.StringUtils;
  */
 record Actions(Omni omni, Subject subject, @Nullable String duration, @Nullable String reason) {
   private static final Logger LOG = LoggerFactory.getLogger(OmniEndpoint.class);
-  private static final String DURATIONS =
-      "duration must be positive and have a unit, as in 90s, 15m, 2h, 1d or PT1H30M";
 
   /** Returns what was done, for people. */
   String perform(String action) {
@@ -32,8 +30,9 @@ record Actions(Omni omni, Subject subject, @Nullable String duration, @Nullable 
   }
 
   private String apply(String action) {
-    if (action.equals("force-open")) {
+    if (!action.startsWith("hold")) {
       refuse("duration", duration);
+      refuse("reason", reason);
     }
     return switch (action) {
       case "reset-all" -> {
@@ -87,7 +86,7 @@ record Actions(Omni omni, Subject subject, @Nullable String duration, @Nullable 
     refuse("model", subject.model());
   }
 
-  /** Ignoring the field would do more than was asked. */
+  /** Ignoring the field would do something other than was asked. */
   private static void refuse(String field, @Nullable String value) {
     if (StringUtils.hasText(value)) {
       throw Refusal.invalid("this action takes no " + field);
@@ -95,20 +94,11 @@ record Actions(Omni omni, Subject subject, @Nullable String duration, @Nullable 
   }
 
   private Duration length() {
-    String text = duration == null ? "" : StringUtils.trimAllWhitespace(duration);
-    // Boot would take a bare number for milliseconds.
-    if (text.isEmpty() || Character.isDigit(text.charAt(text.length() - 1))) {
-      throw Refusal.invalid(DURATIONS);
+    Duration length = Durations.parse(duration == null ? "" : duration);
+    if (length.isNegative() || length.isZero()) {
+      throw Refusal.invalid("duration must be positive");
     }
-    try {
-      Duration length = DurationStyle.detectAndParse(text);
-      if (length.isNegative() || length.isZero()) {
-        throw Refusal.invalid(DURATIONS);
-      }
-      return length;
-    } catch (IllegalArgumentException e) {
-      throw Refusal.invalid(DURATIONS);
-    }
+    return length;
   }
 
   private String why() {

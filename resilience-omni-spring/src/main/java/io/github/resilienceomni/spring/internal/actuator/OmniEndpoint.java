@@ -3,12 +3,16 @@ package io.github.resilienceomni.spring.internal.actuator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.resilienceomni.Omni;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
+import org.springframework.boot.actuate.endpoint.invoke.OperationInvoker;
+import org.springframework.boot.actuate.endpoint.invoke.OperationParameter;
+import org.springframework.boot.actuate.endpoint.invoke.OperationParameters;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
 import org.springframework.core.io.ClassPathResource;
@@ -23,6 +27,7 @@ import org.springframework.util.MimeTypeUtils;
 @WebEndpoint(id = OmniEndpoint.ID, defaultAccess = Access.READ_ONLY)
 final class OmniEndpoint implements AutoCloseable {
   static final String ID = "omni";
+  private static final String CSRF_PARAMETER = "_csrf";
 
   private final Omni omni;
   private final boolean writable;
@@ -82,6 +87,17 @@ final class OmniEndpoint implements AutoCloseable {
     }
     var subject = new Subject(omni, provider, connection, model);
     return json(() -> Map.of("done", new Actions(omni, subject, duration, reason).perform(action)));
+  }
+
+  /** Boot would drop a misspelt field unseen, and so reset all providers in place of one. */
+  static OperationInvoker refusingUnknownFields(OperationParameters known, OperationInvoker write) {
+    List<String> fields = known.stream().map(OperationParameter::getName).toList();
+    String problem = "unknown field; there are " + fields.subList(1, fields.size());
+    return context ->
+        context.getArguments().keySet().stream()
+                .allMatch(name -> fields.contains(name) || name.equals(CSRF_PARAMETER))
+            ? write.invoke(context)
+            : error(Refusal.invalid(problem));
   }
 
   private static WebEndpointResponse<Object> file(String name, String subtype) {

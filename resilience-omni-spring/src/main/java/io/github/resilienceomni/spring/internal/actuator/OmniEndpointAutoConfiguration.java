@@ -8,7 +8,9 @@ import org.springframework.boot.actuate.autoconfigure.endpoint.condition.Conditi
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
 import org.springframework.boot.actuate.endpoint.EndpointId;
+import org.springframework.boot.actuate.endpoint.OperationType;
 import org.springframework.boot.actuate.endpoint.SanitizingFunction;
+import org.springframework.boot.actuate.endpoint.invoke.OperationInvokerAdvisor;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -34,6 +36,14 @@ final class OmniEndpointAutoConfiguration {
   @Bean
   SanitizingFunction omniStoreSecrets() {
     return data -> STORE_SECRET.matcher(data.getKey()).matches() ? data.withSanitizedValue() : data;
+  }
+
+  @Bean
+  OperationInvokerAdvisor omniWriteFields() {
+    return (id, type, parameters, invoker) ->
+        type == OperationType.WRITE && id.equals(EndpointId.of(OmniEndpoint.ID))
+            ? OmniEndpoint.refusingUnknownFields(parameters, invoker)
+            : invoker;
   }
 
   /** Made at once, since it collects the changes. */

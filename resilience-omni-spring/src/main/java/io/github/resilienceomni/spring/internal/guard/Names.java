@@ -2,19 +2,23 @@ package io.github.resilienceomni.spring.internal.guard;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.github.resilienceomni.spring.internal.properties.YamlSpellings;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.expression.BeanFactoryResolver;
 import org.springframework.context.expression.MethodBasedEvaluationContext;
 import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.core.ParameterNameDiscoverer;
+import org.springframework.core.env.Environment;
 import org.springframework.expression.EvaluationContext;
 import org.springframework.expression.Expression;
 import org.springframework.expression.ParserContext;
@@ -25,6 +29,7 @@ import org.springframework.expression.spel.standard.SpelExpression;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
 import org.springframework.util.ObjectUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Compiles the annotation's names. Literals and plain parameters never go through SpEL. */
 final class Names {
@@ -42,6 +47,8 @@ final class Names {
   private final SpelExpressionParser parser = new SpelExpressionParser();
   private final ParameterNameDiscoverer parameterNames = new DefaultParameterNameDiscoverer();
   private final ConfigurableBeanFactory beans;
+  private final Supplier<Environment> asWritten =
+      SingletonSupplier.of(() -> YamlSpellings.restore(environment()));
 
   /** Lends its reflection caches to the context of each call. */
   private final StandardEvaluationContext shared = new StandardEvaluationContext();
@@ -52,7 +59,7 @@ final class Names {
   }
 
   Name compile(String attribute, String written, Method method) {
-    String text = requireNonNullElse(beans.resolveEmbeddedValue(written), "").strip();
+    String text = requireNonNullElse(beans.resolveEmbeddedValue(respelt(written)), "").strip();
     if (text.isEmpty()) {
       throw new IllegalArgumentException(attribute + " must not be blank");
     }
@@ -86,6 +93,19 @@ final class Names {
       shared.applyDelegatesTo(context);
       return join(parts, context);
     };
+  }
+
+  /** Fills in the placeholders early if YAML has changed a value, as it does 4.10 to 4.1. */
+  private String respelt(String written) {
+    if (!written.contains("${")) {
+      return written;
+    }
+    String exact = asWritten.get().resolvePlaceholders(written);
+    return exact.equals(environment().resolvePlaceholders(written)) ? written : exact;
+  }
+
+  private Environment environment() {
+    return beans.getBean(ConfigurableApplicationContext.ENVIRONMENT_BEAN_NAME, Environment.class);
   }
 
   /** A template itself would skip a null part, and so name another target. */

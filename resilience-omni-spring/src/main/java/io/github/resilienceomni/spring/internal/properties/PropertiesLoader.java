@@ -1,7 +1,6 @@
 package io.github.resilienceomni.spring.internal.properties;
 
 import io.github.resilienceomni.spring.internal.properties.ProviderProperties.Connection;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,29 +11,27 @@ import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.bind.PlaceholdersResolver;
-import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.core.convert.ConverterNotFoundException;
 import org.springframework.core.env.Environment;
 
 /** Checks and binds the properties. It needs no bean, because route beans are named after them. */
-public final class PropertiesLoader implements BindHandler {
+public final class PropertiesLoader extends Values {
   private static final ConfigurationPropertyName STORE =
       ConfigurationPropertyName.of(Setting.STORE.path());
 
   private final Map<ConfigurationPropertyName, String> spellings;
-  private final PlaceholdersResolver resolver;
 
   private PropertiesLoader(Environment environment, @Nullable ClassLoader loader) {
+    super(environment);
     this.spellings = PropertyNames.check(environment, loader);
-    this.resolver = new PropertySourcesPlaceholdersResolver(environment);
   }
 
   public static OmniProperties load(Environment environment, @Nullable ClassLoader loader) {
-    var handler = new PropertiesLoader(environment, loader);
+    Environment written = YamlSpellings.restore(environment);
+    var handler = new PropertiesLoader(written, loader);
     try {
-      return Binder.get(environment)
+      return Binder.get(written)
           .bindOrCreate(OmniProperties.PREFIX, Bindable.of(OmniProperties.class), handler);
     } catch (BindException e) {
       // Boot's report on its wrapper would print the value.
@@ -44,7 +41,7 @@ public final class PropertiesLoader implements BindHandler {
 
   /** A name with nothing after it, such as {@code key-1:}, declares an entry with no settings. */
   @Override
-  public Object onFailure(
+  public @Nullable Object onFailure(
       ConfigurationPropertyName name, Bindable<?> target, BindContext context, Exception error)
       throws Exception {
     if (error instanceof ConverterNotFoundException) {
@@ -55,11 +52,7 @@ public final class PropertiesLoader implements BindHandler {
         return Map.of();
       }
     }
-    if (target.getType().toClass() == StoreProperties.StoreType.class) {
-      // The value may be a URI with a password.
-      throw new Setting(name.toString()).invalid("expected sqlite, postgresql, redis or none");
-    }
-    throw error;
+    return super.onFailure(name, target, context, error);
   }
 
   @Override
@@ -67,9 +60,6 @@ public final class PropertiesLoader implements BindHandler {
       ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object result) {
     if (result instanceof String text && text.isBlank() && STORE.isAncestorOf(name)) {
       return null;
-    }
-    if (result instanceof Duration) {
-      new Setting(name.toString()).requireUnit(written(context));
     }
     // Boot passes the blank after "key-1:" to a constructor of one text, and misses other sources.
     if (result instanceof Connection) {
@@ -92,12 +82,7 @@ public final class PropertiesLoader implements BindHandler {
               .collect(Collectors.toSet());
       entries.keySet().removeIf(echoes::contains);
     }
-    return result;
-  }
-
-  private String written(BindContext context) {
-    Object value = context.getConfigurationProperty().getValue();
-    return String.valueOf(resolver.resolvePlaceholders(value)).strip();
+    return super.onSuccess(name, target, context, result);
   }
 
   private @Nullable String text(ConfigurationPropertyName name, BindContext context) {

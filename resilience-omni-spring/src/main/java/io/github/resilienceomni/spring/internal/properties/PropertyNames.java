@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
@@ -117,9 +118,30 @@ final class PropertyNames {
         throw written.invalid("'" + element(index) + "' is not one of " + keys);
       }
     } else if (!isVariable) {
+      requireBrackets(type.getGeneric(1).toClass(), index);
       requireOneSpelling(index);
     }
     walk(type.getGeneric(1), index + 1);
+  }
+
+  /** Boot splits a name at its dots. It ends where one of the entry's settings starts. */
+  private void requireBrackets(Class<?> entry, int index) {
+    int size = name.getNumberOfElements();
+    List<String> parts =
+        IntStream.range(index, size)
+            .takeWhile(i -> i == index || !isSetting(entry, i))
+            .mapToObj(this::element)
+            .toList();
+    if (parts.size() > 1 && (index + parts.size() < size || isEmpty(value))) {
+      throw written.invalid(
+          "%s. If the name is only %s, it takes %s"
+              .formatted(
+                  Setting.bracketAdvice(String.join(".", parts)), element(index), contents(entry)));
+    }
+  }
+
+  private boolean isSetting(Class<?> type, int index) {
+    return Arrays.stream(type.getRecordComponents()).anyMatch(it -> match(it.getName(), index) > 0);
   }
 
   /** Boot would give the settings of one to both, or drop one. */

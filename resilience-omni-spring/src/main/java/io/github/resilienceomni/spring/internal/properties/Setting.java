@@ -19,7 +19,6 @@ public record Setting(String path) {
 
   private static final Pattern PLAIN_KEY = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]*");
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[\\w.-]+}");
-  private static final Pattern BARE_NUMBER = Pattern.compile("\\+?0*[1-9]\\d*");
   private static final Pattern SEPARATORS = Pattern.compile("[-_\\s]");
 
   /** The property under the name that its source gives it, such as an environment variable's. */
@@ -31,13 +30,17 @@ public record Setting(String path) {
   }
 
   /** Whether Boot keeps this map key as it is without brackets. */
-  static boolean isPlain(String key) {
+  public static boolean isPlain(String key) {
     return PLAIN_KEY.matcher(key).matches();
   }
 
   /** The form in which Boot compares names. */
   public static String uniform(String name) {
     return SEPARATORS.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+  }
+
+  public static String bracketAdvice(String key) {
+    return "write the name " + key + " in brackets, in YAML as \"[" + key + "]\"";
   }
 
   public static String dashed(Enum<?> constant) {
@@ -72,16 +75,9 @@ public record Setting(String path) {
   }
 
   /** Boot leaves a placeholder that it cannot resolve in the text. */
-  private void requireResolved(Object value) {
+  void requireResolved(Object value) {
     if (value instanceof String text && PLACEHOLDER.matcher(text).find()) {
       throw unresolved();
-    }
-  }
-
-  /** Boot would read 30 as milliseconds. */
-  public void requireUnit(String duration) {
-    if (BARE_NUMBER.matcher(duration).matches()) {
-      throw invalid("a duration needs a unit, as in 500ms, 30s or 2m");
     }
   }
 
