@@ -67,12 +67,17 @@ final class Extractors {
     return types;
   }
 
+  List<ResponseExtractor> of(Object result) {
+    return all.stream().filter(extractor -> reads(extractor, result)).toList();
+  }
+
   @Nullable UpstreamException responseInResult(Object result) {
-    return firstAnswer(
-        extractor -> {
-          Class<?> type = extractor.resultType();
-          return type != null && type.isInstance(result) ? extractor.extractResult(result) : null;
-        });
+    return firstAnswer(extractor -> reads(extractor, result) ? extractor.extractResult(result) : null);
+  }
+
+  private boolean reads(ResponseExtractor extractor, Object result) {
+    Class<?> type = ask(extractor, ResponseExtractor::resultType);
+    return type != null && type.isInstance(result);
   }
 
   private <T> @Nullable T firstAnswer(Function<ResponseExtractor, @Nullable T> question) {

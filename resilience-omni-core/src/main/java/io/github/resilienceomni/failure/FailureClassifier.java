@@ -104,6 +104,11 @@ public final class FailureClassifier {
     return result != null && candidates.get(result.getClass()) && inspectsCandidate(result);
   }
 
+  /** Returns the extractors whose {@link ResponseExtractor#resultType} this result has, in order. */
+  public List<ResponseExtractor> extractorsOf(@Nullable Object result) {
+    return result != null && candidates.get(result.getClass()) ? extractors.of(result) : List.of();
+  }
+
   private boolean inspectsCandidate(Object result) {
     for (TypedRule<?> rule : resultRules) {
       if (rule.type().isInstance(result)) {

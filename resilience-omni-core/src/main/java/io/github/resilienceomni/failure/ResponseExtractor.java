@@ -1,5 +1,6 @@
 package io.github.resilienceomni.failure;
 
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,15 @@ public interface ResponseExtractor {
    * Returns the error that a result of the {@link #resultType} stands for, or null for a success.
    */
   default @Nullable UpstreamException extractResult(Object result) {
+    return null;
+  }
+
+  /**
+   * Returns the body of a result of the {@link #resultType} that a route is dropping; by default
+   * null. The route closes an {@link AutoCloseable} and cancels a {@link
+   * java.util.concurrent.Flow.Publisher}, which frees the connection. It leaves anything else alone.
+   */
+  default @Nullable Object unreadBody(Object result) throws IOException {
     return null;
   }
 }

@@ -29,6 +29,10 @@ public final class Outcomes {
     this.classifier = classifier;
   }
 
+  public FailureClassifier classifier() {
+    return classifier;
+  }
+
   /** If not, the result is a success, and finding that out needed no clock. */
   public boolean mayBeFailure(@Nullable Object result) {
     return classifier.inspects(result);

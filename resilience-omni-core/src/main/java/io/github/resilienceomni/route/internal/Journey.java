@@ -148,7 +148,7 @@ final class Journey {
     if (failed(failure, result)) {
       return true;
     }
-    Results.discard(result);
+    Results.discard(result, context.outcomes().classifier());
     return false;
   }
 
@@ -229,7 +229,7 @@ final class Journey {
     Leg leg = leave();
     Slot slot = leg.slot;
     attempts.add(slot, failure);
-    lastError = Results.asError(outcome);
+    lastError = Results.asError(outcome, context.outcomes().classifier());
     context.reportFailure(slot.target.provider(), failure);
     if (failure.kind() == FailureKind.AUTH && successNanos < 0 && mayRenew(slot)) {
       // A hold would turn other calls away from a connection that is about to work again.

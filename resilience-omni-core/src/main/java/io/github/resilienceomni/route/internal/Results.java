@@ -1,5 +1,8 @@
 package io.github.resilienceomni.route.internal;
 
+import java.util.concurrent.Callable;
+import io.github.resilienceomni.failure.FailureClassifier;
+import io.github.resilienceomni.failure.ResponseExtractor;
 import io.github.resilienceomni.failure.UpstreamException;
 import java.net.http.HttpResponse;
 import java.util.concurrent.Flow;
@@ -31,23 +34,64 @@ final class Results {
   private Results() {}
 
   /** Closes it, or a streamed body would keep its connection for ever. */
-  static void discard(@Nullable Object result) {
-    try {
-      Object body = result instanceof HttpResponse<?> response ? response.body() : result;
-      if (body instanceof AutoCloseable open) {
-        open.close();
-      } else if (result instanceof HttpResponse && body instanceof Flow.Publisher<?> unread) {
-        unread.subscribe(new Refuser());
-      }
-    } catch (Exception error) {
-      LOG.debug("Closing an unused response threw {}", error.getClass().getName());
+  static void discard(@Nullable Object result, FailureClassifier classifier) {
+    if (result instanceof HttpResponse<?> response) {
+      hangUp(response::body);
+    } else if (result instanceof AutoCloseable) {
+      hangUp(() -> result);
+    } else if (result != null) {
+      classifier.extractorsOf(result).forEach(reader -> hangUp(() -> reader.unreadBody(result)));
     }
   }
 
-  static @Nullable Throwable asError(@Nullable Object outcome) {
+  /** Knows the installed extractors only. */
+  static void discard(@Nullable Object result) {
+    discard(result, FailureClassifier.ofDefaults());
+  }
+
+  /** For a stream's item that is an error. Knows the installed extractors only. */
+  static @Nullable Throwable discardAsError(@Nullable Object item) {
+    Throwable error = asError(item, FailureClassifier.ofDefaults());
+    discard(item);
+    return error;
+  }
+
+  static @Nullable Throwable asError(@Nullable Object outcome, FailureClassifier classifier) {
     if (outcome instanceof HttpResponse<?> response) {
       return UpstreamException.of(response);
     }
-    return outcome instanceof Throwable error ? error : null;
+    if (outcome == null || outcome instanceof Throwable) {
+      return (Throwable) outcome;
+    }
+    for (ResponseExtractor reader : classifier.extractorsOf(outcome)) {
+      Throwable error = quietly(() -> reader.extractResult(outcome));
+      if (error != null) {
+        return error;
+      }
+    }
+    return null;
+  }
+
+  private static void hangUp(Callable<@Nullable Object> source) {
+    quietly(
+        () -> {
+          Object body = source.call();
+          if (body instanceof AutoCloseable open) {
+            open.close();
+          } else if (body instanceof Flow.Publisher<?> unread) {
+            unread.subscribe(new Refuser());
+          }
+          return null;
+        });
+  }
+
+  /** The call goes on, whatever a client's or an extractor's code throws. */
+  private static <T> @Nullable T quietly(Callable<@Nullable T> action) {
+    try {
+      return action.call();
+    } catch (Exception | LinkageError error) {
+      LOG.debug("Dropping an unused response threw {}", error.getClass().getName());
+      return null;
+    }
   }
 }

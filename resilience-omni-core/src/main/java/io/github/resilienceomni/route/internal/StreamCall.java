@@ -149,7 +149,7 @@ final class StreamCall<T> extends NonBlockingCall implements Flow.Subscription {
       failed(
           failure,
           Objects.requireNonNullElseGet(
-              Results.asError(item), () -> Outcomes.redact(failure, item)));
+              Results.discardAsError(item), () -> Outcomes.redact(failure, item)));
       return;
     }
     items.add(item);
