@@ -216,4 +216,25 @@ class OmniTest {
             FailureKind.MODEL_UNAVAILABLE,
             FailureKind.AUTH);
   }
+
+  @Test
+  void neutralKindsTakeNoThreshold() {
+    for (FailureKind kind : FailureKind.values()) {
+      if (kind.isNeutral()) {
+        assertNames(kind + " is neutral", () -> Profile.custom().threshold(kind, 2));
+        assertNames(kind + " is neutral", () -> Profile.custom().threshold(kind, 2, ofSeconds(1)));
+      } else {
+        assertThat(Profile.custom().threshold(kind, 2).build().thresholds()).containsKey(kind);
+      }
+    }
+  }
+
+  @Test
+  void openAtLowersDegradedAtUnlessThatWasSet() {
+    ProfileBuilder builder = Profile.custom().openAt(2);
+    assertThat(builder.build().degradedAt()).isEqualTo(2);
+    assertThat(builder.openAt(9).build().degradedAt()).isEqualTo(3);
+    assertThat(Profile.OAUTH.toBuilder().openAt(1).build().degradedAt()).isOne();
+    assertNames("degradedAt (3)", () -> Profile.custom().degradedAt(3).openAt(2).build());
+  }
 }

@@ -14,14 +14,16 @@ import java.util.Optional;
  */
 public final class ProfileBuilder {
   private final ProfileSettings settings;
+  private boolean degradedAtIsSet;
 
   ProfileBuilder(ProfileSettings settings) {
     this.settings = settings;
   }
 
-  /** How many counted failures in a row make the breaker DEGRADED. Default: 3. */
+  /** How many counted failures in a row make the breaker DEGRADED. Default: 3, or {@link #openAt} if that is less. */
   public ProfileBuilder degradedAt(int degradedAt) {
     settings.degradedAt = Require.atLeast("degradedAt", degradedAt, 1);
+    degradedAtIsSet = true;
     return this;
   }
 
@@ -186,7 +188,7 @@ public final class ProfileBuilder {
 
   /**
    * Gives a kind a count of its own at which the breaker opens; 1 opens at once. Without one, a
-   * refusal never counts against the provider.
+   * refusal never counts against the provider. A neutral kind can have none.
    */
   public ProfileBuilder threshold(FailureKind kind, int openAt) {
     return threshold(kind, new KindThreshold(openAt, Optional.empty()));
@@ -200,8 +202,14 @@ public final class ProfileBuilder {
   }
 
   private ProfileBuilder threshold(FailureKind kind, KindThreshold threshold) {
+    if (Require.present("kind", kind).isNeutral()) {
+      // Otherwise one caller's bad requests could open the provider for everyone.
+      throw new IllegalArgumentException(
+          "threshold: " + kind + " is neutral and says nothing about a provider."
+              + " To count such a failure, have the classifier call it a fault");
+    }
     Map<FailureKind, KindThreshold> thresholds = new HashMap<>(settings.thresholds);
-    thresholds.put(Require.present("kind", kind), threshold);
+    thresholds.put(kind, threshold);
     settings.thresholds = Map.copyOf(thresholds);
     return this;
   }
@@ -213,13 +221,17 @@ public final class ProfileBuilder {
    *     openAt} does
    */
   public Profile build() {
-    Require.notAbove("degradedAt", settings.degradedAt, "openAt", settings.openAt);
+    ProfileSettings built = settings.copy();
+    if (!degradedAtIsSet) {
+      built.degradedAt = Math.min(built.degradedAt, built.openAt);
+    }
+    Require.notAbove("degradedAt", built.degradedAt, "openAt", built.openAt);
     Require.notAbove(
         "minimumRecentCalls", settings.minimumRecentCalls, "recentCalls", settings.recentCalls);
     Require.notAbove(
         "recoveredRate", settings.recoveredRate, "degradedRate", settings.degradedRate);
     Require.notAbove(
         "minStatedWait", settings.minStatedWait, "maxStatedWait", settings.maxStatedWait);
-    return new Profile(settings.copy());
+    return new Profile(built);
   }
 }

@@ -273,8 +273,7 @@ public final class ProviderBreaker implements OmniCircuitBreaker {
     }
     Failure failure =
         hasProfile() ? context().outcomes().ofError(name, error, context().time().now()) : null;
-    if (failure != null
-        && (failure.kind() != FailureKind.UNKNOWN || machine.policy().counts(failure))) {
+    if (failure != null && failure.kind() != FailureKind.UNKNOWN) {
       recordClassified(failure, error, nanos);
     } else if (config.getRecordExceptionPredicate().test(error)) {
       recordByConfig(() -> error, nanos);
