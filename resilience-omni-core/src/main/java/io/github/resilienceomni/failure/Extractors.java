@@ -72,7 +72,8 @@ final class Extractors {
   }
 
   @Nullable UpstreamException responseInResult(Object result) {
-    return firstAnswer(extractor -> reads(extractor, result) ? extractor.extractResult(result) : null);
+    return firstAnswer(
+        extractor -> reads(extractor, result) ? extractor.extractResult(result) : null);
   }
 
   private boolean reads(ResponseExtractor extractor, Object result) {

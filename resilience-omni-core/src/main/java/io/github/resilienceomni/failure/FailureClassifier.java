@@ -104,7 +104,9 @@ public final class FailureClassifier {
     return result != null && candidates.get(result.getClass()) && inspectsCandidate(result);
   }
 
-  /** Returns the extractors whose {@link ResponseExtractor#resultType} this result has, in order. */
+  /**
+   * Returns the extractors whose {@link ResponseExtractor#resultType} this result has, in order.
+   */
   public List<ResponseExtractor> extractorsOf(@Nullable Object result) {
     return result != null && candidates.get(result.getClass()) ? extractors.of(result) : List.of();
   }

@@ -42,7 +42,8 @@ public interface ResponseExtractor {
   /**
    * Returns the body of a result of the {@link #resultType} that a route is dropping; by default
    * null. The route closes an {@link AutoCloseable} and cancels a {@link
-   * java.util.concurrent.Flow.Publisher}, which frees the connection. It leaves anything else alone.
+   * java.util.concurrent.Flow.Publisher}, which frees the connection. It leaves anything else
+   * alone.
    */
   default @Nullable Object unreadBody(Object result) throws IOException {
     return null;

@@ -20,7 +20,10 @@ public final class ProfileBuilder {
     this.settings = settings;
   }
 
-  /** How many counted failures in a row make the breaker DEGRADED. Default: 3, or {@link #openAt} if that is less. */
+  /**
+   * How many counted failures in a row make the breaker DEGRADED. Default: 3, or {@link #openAt} if
+   * that is less.
+   */
   public ProfileBuilder degradedAt(int degradedAt) {
     settings.degradedAt = Require.atLeast("degradedAt", degradedAt, 1);
     degradedAtIsSet = true;
@@ -205,7 +208,9 @@ public final class ProfileBuilder {
     if (Require.present("kind", kind).isNeutral()) {
       // Otherwise one caller's bad requests could open the provider for everyone.
       throw new IllegalArgumentException(
-          "threshold: " + kind + " is neutral and says nothing about a provider."
+          "threshold: "
+              + kind
+              + " is neutral and says nothing about a provider."
               + " To count such a failure, have the classifier call it a fault");
     }
     Map<FailureKind, KindThreshold> thresholds = new HashMap<>(settings.thresholds);

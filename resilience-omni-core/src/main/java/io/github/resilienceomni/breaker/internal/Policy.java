@@ -9,6 +9,8 @@ import io.github.resilienceomni.internal.util.Millis;
 import io.github.resilienceomni.provider.KindThreshold;
 import io.github.resilienceomni.provider.Profile;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The numbers that a breaker decides by: its profile's, or without one its config's. */
@@ -27,12 +29,21 @@ final class Policy {
 
   final float degradedRate;
   final float recoveredRate;
+  final long slowNanos;
+  final boolean hasOwnTimestamps;
+  final boolean hasResultRules;
 
-  Policy(@Nullable CircuitBreakerConfig config, @Nullable Profile profile, Context context) {
+  Policy(
+      @Nullable CircuitBreakerConfig config, @Nullable Profile profile, @Nullable Context context) {
     this.config = config == null ? STOCK_DEFAULTS : config;
     this.profile = profile;
-    this.context = context;
+    this.context = context == null ? Context.standalone(this.config.getClock()) : context;
     this.hasOwnConfig = config != null;
+    this.slowNanos = TimeUnit.NANOSECONDS.convert(this.config.getSlowCallDurationThreshold());
+    this.hasOwnTimestamps = differs(this.config, CircuitBreakerConfig::getCurrentTimestampFunction);
+    this.hasResultRules =
+        differs(this.config, CircuitBreakerConfig::getRecordResultPredicate)
+            || differs(this.config, CircuitBreakerConfig::getTransitionOnResult);
     this.tuning = profile == null ? Profile.API_KEY : profile;
     this.degradedRate =
         profile == null ? this.config.getFailureRateThreshold() / 2 : profile.degradedRate();
@@ -40,6 +51,11 @@ final class Policy {
     this.recoveredRate =
         Math.min(
             tuning.recoveredRate(), degradedRate * tuning.recoveredRate() / tuning.degradedRate());
+  }
+
+  private static boolean differs(
+      CircuitBreakerConfig config, Function<CircuitBreakerConfig, Object> setting) {
+    return !setting.apply(config).equals(setting.apply(STOCK_DEFAULTS));
   }
 
   Policy with(@Nullable Profile newProfile, Context newContext) {

@@ -33,8 +33,8 @@ final class GuardBreaker extends GateBreaker {
 
   @Override
   protected void clear() {
-    guard.lockout().releaseHolds();
-    guard.cooldown().releaseHolds();
+    guard.lockout().byHand().release();
+    guard.cooldown().byHand().release();
     guard.breaker().transitionToClosedState();
   }
 

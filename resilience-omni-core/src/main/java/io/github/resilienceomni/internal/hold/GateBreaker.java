@@ -193,7 +193,7 @@ public abstract class GateBreaker implements CircuitBreaker {
 
   @Override
   public final void transitionToOpenStateFor(Duration waitDuration) {
-    narrowest.hold(waitDuration, "opened by hand");
+    narrowest.byHand().hold(waitDuration, "opened by hand");
     audience();
   }
 

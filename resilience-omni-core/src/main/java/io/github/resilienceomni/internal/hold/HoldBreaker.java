@@ -28,7 +28,7 @@ final class HoldBreaker extends GateBreaker {
 
   @Override
   protected void clear() {
-    gate.releaseHolds();
+    gate.byHand().release();
   }
 
   @Override

@@ -12,11 +12,8 @@ import io.github.resilienceomni.internal.util.Millis;
 import io.github.resilienceomni.internal.util.Require;
 import io.github.resilienceomni.provider.Profile;
 import io.github.resilienceomni.provider.Target;
-import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,19 +22,11 @@ import org.jspecify.annotations.Nullable;
  * only what it last saw of the table, so any number may exist for the same thing.
  */
 public final class HoldGate implements Gate {
-  private static final Set<FailureKind> SHARED_BY_GROUP =
-      EnumSet.of(FailureKind.RATE_LIMIT, FailureKind.QUOTA_EXHAUSTED, FailureKind.BILLING);
-  private static final int MAX_REASON_LENGTH = 500;
-
-  /** The keys that apply, for one arrangement of the quota groups. */
-  private record Keys(
-      int groupChanges, HoldKey own, HoldKey quota, HoldKey manual, List<HoldKey> all) {}
-
   private final HoldTable table;
   private final Fleet.Connection connection;
   private final @Nullable String model;
   private volatile long clearAtVersion = -1;
-  private @Nullable Keys keys;
+  private @Nullable HoldKeys keys;
 
   /** A cooldown if the model is null. */
   public HoldGate(HoldTable table, Fleet.Connection connection, @Nullable String model) {
@@ -55,29 +44,14 @@ public final class HoldGate implements Gate {
         table, Fleet.Connection.of(Require.present("target", target)), target.model());
   }
 
-  private Keys keys() {
+  private HoldKeys keys() {
     Fleet fleet = table.context().fleet();
-    int changes = fleet.groupChanges();
-    Keys known = keys;
-    if (known == null || known.groupChanges() != changes) {
-      HoldKey own = key(HoldKey.Type.CONNECTION, connection.name());
-      HoldKey manual = key(HoldKey.Type.MANUAL, connection.name());
-      HoldKey quota =
-          fleet.quotaGroup(connection).map(group -> key(HoldKey.Type.GROUP, group)).orElse(own);
-      known =
-          new Keys(
-              changes,
-              own,
-              quota,
-              manual,
-              quota.equals(own) ? List.of(manual, own) : List.of(manual, own, quota));
+    HoldKeys known = keys;
+    if (known == null || known.groupChanges() != fleet.groupChanges()) {
+      known = HoldKeys.of(fleet, connection, model);
       keys = known;
     }
     return known;
-  }
-
-  private HoldKey key(HoldKey.Type type, String name) {
-    return new HoldKey(connection.provider(), type, name, model);
   }
 
   public Layer layer() {
@@ -90,7 +64,7 @@ public final class HoldGate implements Gate {
 
   /** Equal for gates on the same thing, whatever characters the names hold. */
   public Object identity() {
-    return key(HoldKey.Type.CONNECTION, connection.name());
+    return keys().own();
   }
 
   private Profile profile() {
@@ -248,7 +222,7 @@ public final class HoldGate implements Gate {
       Failure failure, @Nullable Object outcome, long admittedAt, long nanos, long now) {
     if (takes(failure)) {
       table.sweepIfOverdue(now);
-      HoldKey key = SHARED_BY_GROUP.contains(failure.kind()) ? keys().quota() : keys().own();
+      HoldKey key = keys().heldBy(failure.kind());
       var backoff = new Backoff(profile(), table.context());
       table.update(
           key, now, Cause.EXPIRED, state -> backoff.after(state, failure, admittedAt, now));
@@ -262,49 +236,8 @@ public final class HoldGate implements Gate {
     return !failure.kind().isNeutral() && targetsOwn == (model != null);
   }
 
-  /** Places a manual hold, unless one that ends later is there. */
-  public void hold(Duration duration, String reason) {
-    long length = Millis.of(Require.notNegative("duration", duration));
-    String why = Require.name("reason", reason);
-    Require.between("reason's length", why.length(), 1, MAX_REASON_LENGTH);
-    table.context().fleet().rejectOtherSpelling(provider());
-    long now = table.context().time().now();
-    long until = Millis.plus(now, length);
-    table.sweepIfOverdue(now);
-    table.update(
-        keys().manual(),
-        now,
-        Cause.EXPIRED,
-        state ->
-            until > Math.max(now, state.until())
-                ? state.held(FailureKind.UNKNOWN, why, until, until, 0, now, 0).firmUntil(until)
-                : state);
-  }
-
-  /** Ends every hold that applies, the quota group's too, and forgets their levels. */
-  public void releaseHolds() {
-    keys().all().forEach(table::release);
-  }
-
-  /**
-   * Lifts an AUTH hold, and leaves a mark so that calls made with the old secret set no new one.
-   *
-   * @param keepsLevel for a refreshed token, which a closed account refuses like the last
-   */
-  public void secretReplaced(boolean keepsLevel) {
-    long now = table.context().time().now();
-    long memory = Millis.of(profile().quietPeriod());
-    table.update(
-        keys().own(),
-        now,
-        Cause.SECRET_REPLACED,
-        state -> {
-          boolean auth = state.kind() == FailureKind.AUTH;
-          int level = auth && keepsLevel ? state.level() : 0;
-          return auth || !state.isInForce(now)
-              ? HoldState.NONE.held(FailureKind.AUTH, "", now, now, level, now, memory).asEnded()
-              : state;
-        });
+  public ManualHolds byHand() {
+    return new ManualHolds(table, keys());
   }
 
   /** Of the holds in force, the one that blocks longest. */

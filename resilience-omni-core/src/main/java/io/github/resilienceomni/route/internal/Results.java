@@ -1,10 +1,10 @@
 package io.github.resilienceomni.route.internal;
 
-import java.util.concurrent.Callable;
 import io.github.resilienceomni.failure.FailureClassifier;
 import io.github.resilienceomni.failure.ResponseExtractor;
 import io.github.resilienceomni.failure.UpstreamException;
 import java.net.http.HttpResponse;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -124,7 +124,7 @@ public final class TokenRefreshes implements TokenRefreshBreaker {
     if (state != null) {
       state.renewed(context.time().now());
     }
-    new HoldGate(holds, connection, null).secretReplaced(false);
+    new HoldGate(holds, connection, null).byHand().secretReplaced(false);
   }
 
   /** Lets refreshes run again, as an operator's reset asks. */
@@ -174,7 +174,7 @@ public final class TokenRefreshes implements TokenRefreshBreaker {
       countFailure(connection, flight, outcome);
     } else {
       state(connection).renewed(context.time().now());
-      new HoldGate(holds, connection, null).secretReplaced(true);
+      new HoldGate(holds, connection, null).byHand().secretReplaced(true);
     }
     flight.outcome.complete(result);
   }
