@@ -153,7 +153,7 @@ class RegistryParityTest {
     var impatient =
         CircuitBreakerConfig.from(SMALL).slowCallDurationThreshold(ofSeconds(2)).build();
     var registry = OmniCircuitBreakerRegistry.of(impatient);
-    registry.circuitBreaker("anthropic", impatient);
+    registry.circuitBreaker("anthropic", CircuitBreakerConfig.from(impatient).build());
     Omni omni = new Fixture(Style.GUARD, builder -> builder.circuitBreakers(registry)).omni;
     for (int call = 0; call < 3; call++) {
       omni.guard(A).onSuccess(10, TimeUnit.SECONDS);

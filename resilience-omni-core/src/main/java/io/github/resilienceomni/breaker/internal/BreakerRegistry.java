@@ -89,7 +89,7 @@ public final class BreakerRegistry extends AbstractRegistry<CircuitBreaker, Circ
     if (!(entry instanceof ProviderBreaker breaker)) {
       throw new IllegalStateException(notOurs(name));
     }
-    breaker.serve(context);
+    breaker.serve(context, getDefaultConfig());
     breaker.follow(journal);
     return breaker;
   }
@@ -119,7 +119,9 @@ public final class BreakerRegistry extends AbstractRegistry<CircuitBreaker, Circ
       return new ProviderBreaker(name, config, null, getAllTags(tags), null);
     }
     fleet.rejectOtherSpelling(name);
-    return new ProviderBreaker(name, config, fleet.profile(name), getAllTags(tags), context);
+    // Resilience4j's annotation hands the default config in as if it were the name's own.
+    CircuitBreakerConfig own = getDefaultConfig().equals(config) ? null : config;
+    return new ProviderBreaker(name, own, fleet.profile(name), getAllTags(tags), context);
   }
 
   private static String notOurs(String name) {

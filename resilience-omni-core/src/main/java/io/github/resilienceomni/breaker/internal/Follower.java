@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 /** Joins a breaker to a journal, and puts stored state into it. */
 final class Follower {
   private final StateMachine machine;
-  private final Stage initialStage;
+  
   private boolean hasFollowed;
 
   Follower(StateMachine machine) {
     this.machine = machine;
-    this.initialStage = machine.stage();
+    
   }
 
   /** Reports to this journal from now on, and takes on what it holds. */
@@ -39,7 +39,7 @@ final class Follower {
     }
     Stage stage = machine.stage();
     // An operator may have moved it before the store was there, or as it joined the registry.
-    boolean moved = !hasFollowed && stage != initialStage && Standing.isManual(stage.state);
+    boolean moved = !hasFollowed && stage != machine.initialStage && Standing.isManual(stage.state);
     hasFollowed = true;
     machine.scribe = new Scribe(machine.name, journal, stage);
     if (moved) {
@@ -61,7 +61,7 @@ final class Follower {
     public void standing(@Nullable Standing standing) {
       Stage stage = machine.stage();
       Stage next = Stages.adopted(stage, standing, machine.policy(), machine.now());
-      if (stage == initialStage
+      if (stage == machine.initialStage
           && Standing.isManual(stage.state)
           && !Standing.isManual(next.state)) {
         // The config put it there, and another node's trip is no operator.

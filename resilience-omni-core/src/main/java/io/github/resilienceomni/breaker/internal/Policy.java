@@ -58,8 +58,14 @@ final class Policy {
     return !setting.apply(config).equals(setting.apply(STOCK_DEFAULTS));
   }
 
-  Policy with(@Nullable Profile newProfile, Context newContext) {
-    return new Policy(hasOwnConfig ? config : null, newProfile, newContext);
+  /** Whether it decides by that very config. */
+  boolean follows(CircuitBreakerConfig other) {
+    return hasOwnConfig && config.equals(other);
+  }
+
+  /** For a provider, which keeps any config but its registry's default. */
+  Policy serving(Profile newProfile, Context newContext, CircuitBreakerConfig registryDefault) {
+    return new Policy(hasOwnConfig && !follows(registryDefault) ? config : null, newProfile, newContext);
   }
 
   /** The wait of the given trip in a row, counted from 1. */

@@ -1,5 +1,6 @@
 package io.github.resilienceomni.breaker.internal;
 
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker.State;
 import io.github.resilienceomni.failure.Failure;
 import io.github.resilienceomni.health.OmniEvent;
@@ -47,11 +48,13 @@ public abstract class ProviderGate {
     return machine.policy().profile != null;
   }
 
-  /** Makes this a provider's breaker, with the profile declared now. Its state stays. */
-  void serve(Context context) {
+  /** Makes this a provider's breaker, with the profile declared now. */
+  void serve(Context context, CircuitBreakerConfig registryDefault) {
     Policy seen = machine.policy();
-    if (seen.context != context || !context.fleet().profile(name).equals(seen.profile)) {
-      machine.setPolicy(policy -> policy.with(context.fleet().profile(name), context));
+    if (seen.context != context
+        || !context.fleet().profile(name).equals(seen.profile)
+        || seen.follows(registryDefault)) {
+      machine.setPolicy(policy -> policy.serving(context.fleet().profile(name), context, registryDefault));
     }
   }
 

@@ -29,17 +29,21 @@ import org.jspecify.annotations.Nullable;
 final class StateMachine {
   final String name;
   final Announcer announcer;
+  final Stage initialStage;
 
   /** Hears of every change; set under the lock. */
   volatile @Nullable Scribe scribe;
 
-  private final boolean timeBased;
+  
   private final SuccessCredit credit = new SuccessCredit();
   private final ReentrantLock lock = new ReentrantLock();
 
   private volatile Policy policy;
   private volatile Stage stage;
   private volatile long creditUntil;
+
+  /** Read without the lock: it only ever turns false, and a stale value costs one slow success. */
+  private boolean timeBased;
 
   private long now;
   private boolean byOperator;
@@ -53,6 +57,7 @@ final class StateMachine {
     this.policy = policy;
     this.timeBased = policy.config.getSlidingWindowType() == SlidingWindowType.TIME_BASED;
     this.stage = Stages.initial(policy, policy.context.time().now());
+    this.initialStage = stage;
     this.announcer = new Announcer(name, stage.phase(), stockEvents, phaseEvents);
     change(() -> Timers.start(this, stage));
   }
@@ -71,7 +76,22 @@ final class StateMachine {
   }
 
   void setPolicy(UnaryOperator<Policy> update) {
-    change(() -> policy = update.apply(policy));
+    change(
+        () -> {
+          boolean hadConfig = policy.hasOwnConfig;
+          policy = update.apply(policy);
+          if (hadConfig && !policy.hasOwnConfig) {
+            forgetConfig();
+          }
+        });
+  }
+
+  /** Drops the config's window, counts and initial state. A trip or an operator's move stands. */
+  private void forgetConfig() {
+    timeBased = false;
+    if (stage.state == State.CLOSED || stage == initialStage) {
+      enter(State.CLOSED);
+    }
   }
 
   /** Takes a permit that the caller dates at the given time. */
