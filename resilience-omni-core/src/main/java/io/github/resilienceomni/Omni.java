@@ -81,7 +81,10 @@ public final class Omni implements AutoCloseable {
 
   /**
    * Returns a target's three layers as one Resilience4j breaker. It takes all permits or none, and
-   * records each outcome in the layer that it belongs to.
+   * records each outcome in the layer that it belongs to. Resilience4j fixes the words of a
+   * rejection: {@link #explain} gives its layer, cause and wait.
+   *
+   * @throws IllegalArgumentException if the provider or connection is in use in other letter case
    */
   public CircuitBreaker guard(Target target) {
     return guards.asBreaker(target);
@@ -188,7 +191,7 @@ public final class Omni implements AutoCloseable {
   /** Clears one provider in all three layers, manual holds and states included. */
   public void reset(String provider) {
     String name = Require.name("provider", provider);
-    context.fleet().rejectOtherSpelling(name);
+    context.fleet().spellings().checkProvider(name);
     reset(name::equals);
   }
 

@@ -5,6 +5,7 @@ import io.github.resilienceomni.breaker.internal.BreakerRegistry;
 import io.github.resilienceomni.failure.FailureClassifier;
 import io.github.resilienceomni.internal.context.Context;
 import io.github.resilienceomni.internal.context.Fleet;
+import io.github.resilienceomni.internal.context.Spellings;
 import io.github.resilienceomni.internal.util.Require;
 import io.github.resilienceomni.internal.util.Time;
 import io.github.resilienceomni.provider.Profile;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class OmniBuilder {
   private final Map<String, Profile> profiles = new LinkedHashMap<>();
   private final Map<Fleet.Connection, @Nullable String> quotaGroups = new LinkedHashMap<>();
+  private final Spellings spellings = new Spellings();
   private Profile defaultProfile = Profile.API_KEY;
   private Clock clock = Clock.systemUTC();
   private FailureClassifier classifier = FailureClassifier.ofDefaults();
@@ -43,6 +45,7 @@ public final class OmniBuilder {
   /** Declares a provider. One that is not declared gets the default profile. */
   public OmniBuilder provider(String provider, Profile profile) {
     String name = Require.name("provider", provider);
+    spellings.declareProvider(name);
     if (profiles.putIfAbsent(name, Require.present("profile", profile)) != null) {
       throw new IllegalArgumentException("provider '" + name + "' is declared twice");
     }
@@ -57,7 +60,9 @@ public final class OmniBuilder {
 
   /** Declares a connection, so that the health matrix shows it before its first call. */
   public OmniBuilder connection(String provider, String connection) {
-    quotaGroups.putIfAbsent(Fleet.Connection.of(provider, connection), null);
+    var declared = Fleet.Connection.of(provider, connection);
+    spellings.declare(declared, null);
+    quotaGroups.putIfAbsent(declared, null);
     return this;
   }
 
@@ -70,6 +75,7 @@ public final class OmniBuilder {
     Require.atLeast("the number of connections", connections.length, 1);
     for (String member : connections) {
       var connection = Fleet.Connection.of(provider, member);
+      spellings.declare(connection, name);
       String other = quotaGroups.putIfAbsent(connection, name);
       if (other != null && !other.equals(name)) {
         throw new IllegalArgumentException(
@@ -96,8 +102,9 @@ public final class OmniBuilder {
 
   /**
    * Keeps the providers' breakers in a registry that also serves other code. There only declared
-   * and guarded providers get a profile. Its default config does not apply to them; one given for a
-   * provider's name does. Default: a registry of its own, in which a name is a provider's.
+   * and guarded providers get a profile. Its default config does not apply to them; another one
+   * given for a provider's name does. Default: a registry of its own, in which a name is a
+   * provider's.
    */
   public OmniBuilder circuitBreakers(OmniCircuitBreakerRegistry registry) {
     if (!(Require.present("circuitBreakers", registry) instanceof BreakerRegistry ours)) {

@@ -86,6 +86,7 @@ public interface OmniCircuitBreakerRegistry extends CircuitBreakerRegistry {
    * Returns a provider's breaker, the one that guards and routes use. It has the provider's
    * declared profile, or else {@link Profile#API_KEY}.
    *
+   * @throws IllegalArgumentException if a provider in use has that name in other letter case
    * @throws IllegalStateException if another kind of breaker was put under that name
    */
   OmniCircuitBreaker provider(String name);

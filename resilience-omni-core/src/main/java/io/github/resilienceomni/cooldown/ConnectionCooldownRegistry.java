@@ -34,7 +34,8 @@ public interface ConnectionCooldownRegistry {
    * Holds a connection by hand. A deadline only moves later: to shorten one, release first.
    *
    * @param reason shown to people, so it must hold no secret; at most 500 characters
-   * @throws IllegalArgumentException if the duration is negative
+   * @throws IllegalArgumentException if the duration is negative, or a name is in use in other
+   *     letter case
    */
   void hold(String provider, String connection, Duration duration, String reason);
 

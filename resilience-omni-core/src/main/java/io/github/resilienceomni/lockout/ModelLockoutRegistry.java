@@ -35,7 +35,8 @@ public interface ModelLockoutRegistry {
    * Holds a target by hand. A deadline only moves later: to shorten one, release first.
    *
    * @param reason shown to people, so it must hold no secret; at most 500 characters
-   * @throws IllegalArgumentException if the duration is negative
+   * @throws IllegalArgumentException if the duration is negative, or a name is in use in other
+   *     letter case
    */
   void hold(Target target, Duration duration, String reason);
 

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker.State;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilienceomni.failure.FailureKind;
+import io.github.resilienceomni.health.OmniEvent;
 import io.github.resilienceomni.health.Phase;
 import io.github.resilienceomni.provider.Profile;
 import io.github.resilienceomni.support.Fixture;
@@ -141,5 +142,20 @@ class ProfileBreakerTest {
     assertThat(waits)
         .hasSizeGreaterThan(100)
         .allSatisfy(wait -> assertThat(wait).isBetween(ofSeconds(30), ofSeconds(33)));
+  }
+
+  @Test
+  void oneTargetTakesOverOneMinuteToOpenItsProvider() {
+    var single = new Fixture(Style.GUARD);
+    int reached = 0;
+    for (int tenth = 0; single.openai().phase() != Phase.OPEN && tenth < 1200; tenth++) {
+      reached += single.at(tenth / 10.0).tryCall(A, status(503)) ? 1 : 0;
+    }
+    assertThat(single.seconds()).isBetween(70.0, 90.0);
+    assertThat(reached).isEqualTo(10);
+    assertThat(single.events)
+        .filteredOn(OmniEvent.PhaseChanged.class::isInstance)
+        .map(event -> ((OmniEvent.PhaseChanged) event).to())
+        .containsSubsequence(Phase.DEGRADED, Phase.CLOSED, Phase.OPEN);
   }
 }

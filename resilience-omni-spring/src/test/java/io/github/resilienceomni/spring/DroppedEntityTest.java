@@ -59,7 +59,8 @@ class DroppedEntityTest {
   @ParameterizedTest
   @EnumSource
   void failingOverClosesOnlyTheDroppedBody(Body body) {
-    assertThat(route.execute(target -> answer(target, body)).getStatusCode().value()).isEqualTo(200);
+    assertThat(route.execute(target -> answer(target, body)).getStatusCode().value())
+        .isEqualTo(200);
     assertThat(closed).hasValue(1);
   }
 

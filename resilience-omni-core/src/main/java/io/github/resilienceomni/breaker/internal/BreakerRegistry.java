@@ -57,6 +57,7 @@ public final class BreakerRegistry extends AbstractRegistry<CircuitBreaker, Circ
       throw new IllegalArgumentException(
           "circuitBreakers: this registry already belongs to another Omni");
     }
+    providers().keySet().forEach(omni.fleet().spellings()::useProvider);
     this.attached = true;
     this.context = omni;
     this.namesAreProviders = namesAreProviders;
@@ -85,6 +86,14 @@ public final class BreakerRegistry extends AbstractRegistry<CircuitBreaker, Circ
   @Override
   public ProviderBreaker provider(String provider) {
     String name = Require.name("provider", provider);
+    if (!isProvider(name)) {
+      context.fleet().spellings().useProvider(name);
+    }
+    return storedProvider(name);
+  }
+
+  /** Like {@link #provider}, but a name from a store fixes no spelling: it may be an old typo. */
+  public ProviderBreaker storedProvider(String name) {
     CircuitBreaker entry = computeIfAbsent(name, () -> create(name, null, true, Map.of()));
     if (!(entry instanceof ProviderBreaker breaker)) {
       throw new IllegalStateException(notOurs(name));
@@ -92,6 +101,10 @@ public final class BreakerRegistry extends AbstractRegistry<CircuitBreaker, Circ
     breaker.serve(context, getDefaultConfig());
     breaker.follow(journal);
     return breaker;
+  }
+
+  private boolean isProvider(String name) {
+    return find(name).orElse(null) instanceof ProviderBreaker breaker && breaker.hasProfile();
   }
 
   /** The breakers that have a profile, by name. */
@@ -115,10 +128,13 @@ public final class BreakerRegistry extends AbstractRegistry<CircuitBreaker, Circ
       boolean isProvider,
       Map<String, String> tags) {
     Fleet fleet = context.fleet();
+    if (isProvider || namesAreProviders) {
+      fleet.spellings().checkProvider(name);
+    }
     if (!isProvider && !fleet.isDeclared(name)) {
       return new ProviderBreaker(name, config, null, getAllTags(tags), null);
     }
-    fleet.rejectOtherSpelling(name);
+
     // Resilience4j's annotation hands the default config in as if it were the name's own.
     CircuitBreakerConfig own = getDefaultConfig().equals(config) ? null : config;
     return new ProviderBreaker(name, own, fleet.profile(name), getAllTags(tags), context);
@@ -144,14 +160,14 @@ public final class BreakerRegistry extends AbstractRegistry<CircuitBreaker, Circ
   @Override
   public Optional<CircuitBreaker> remove(String name) {
     Optional<CircuitBreaker> removed = super.remove(name);
+    context.fleet().spellings().forgetProvider(name);
     removed.ifPresent(entry -> setRetired(entry, true));
     return removed;
   }
 
   @Override
   public Optional<CircuitBreaker> replace(String name, CircuitBreaker newEntry) {
-    boolean isProvider =
-        find(name).orElse(null) instanceof ProviderBreaker old && old.getProfile().isPresent();
+    boolean isProvider = isProvider(name);
     if (isProvider && !(newEntry instanceof ProviderBreaker && newEntry.getName().equals(name))) {
       throw new IllegalArgumentException(notOurs(name));
     }
@@ -185,7 +201,12 @@ public final class BreakerRegistry extends AbstractRegistry<CircuitBreaker, Circ
   public CircuitBreaker circuitBreaker(String name, Map<String, String> tags) {
     if (namesAreProviders || (name != null && context.fleet().isDeclared(name))) {
       String provider = Require.name("name", name);
-      return computeIfAbsent(provider, () -> create(provider, null, true, tags));
+      return computeIfAbsent(
+          provider,
+          () -> {
+            context.fleet().spellings().useProvider(provider);
+            return create(provider, null, true, tags);
+          });
     }
     return circuitBreaker(name, getDefaultConfig(), tags);
   }

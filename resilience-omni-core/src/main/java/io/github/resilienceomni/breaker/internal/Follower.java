@@ -9,12 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** Joins a breaker to a journal, and puts stored state into it. */
 final class Follower {
   private final StateMachine machine;
-  
+
   private boolean hasFollowed;
 
   Follower(StateMachine machine) {
     this.machine = machine;
-    
   }
 
   /** Reports to this journal from now on, and takes on what it holds. */

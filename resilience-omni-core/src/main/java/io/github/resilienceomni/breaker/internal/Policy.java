@@ -65,7 +65,8 @@ final class Policy {
 
   /** For a provider, which keeps any config but its registry's default. */
   Policy serving(Profile newProfile, Context newContext, CircuitBreakerConfig registryDefault) {
-    return new Policy(hasOwnConfig && !follows(registryDefault) ? config : null, newProfile, newContext);
+    return new Policy(
+        hasOwnConfig && !follows(registryDefault) ? config : null, newProfile, newContext);
   }
 
   /** The wait of the given trip in a row, counted from 1. */

@@ -1,7 +1,7 @@
 package io.github.resilienceomni.breaker.internal;
 
-import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker.State;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilienceomni.failure.Failure;
 import io.github.resilienceomni.health.OmniEvent;
 import io.github.resilienceomni.internal.context.Context;
@@ -54,7 +54,8 @@ public abstract class ProviderGate {
     if (seen.context != context
         || !context.fleet().profile(name).equals(seen.profile)
         || seen.follows(registryDefault)) {
-      machine.setPolicy(policy -> policy.serving(context.fleet().profile(name), context, registryDefault));
+      machine.setPolicy(
+          policy -> policy.serving(context.fleet().profile(name), context, registryDefault));
     }
   }
 

@@ -34,7 +34,6 @@ final class StateMachine {
   /** Hears of every change; set under the lock. */
   volatile @Nullable Scribe scribe;
 
-  
   private final SuccessCredit credit = new SuccessCredit();
   private final ReentrantLock lock = new ReentrantLock();
 

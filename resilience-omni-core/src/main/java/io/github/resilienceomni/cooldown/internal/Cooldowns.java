@@ -28,11 +28,11 @@ public final class Cooldowns extends HoldLayer implements ConnectionCooldownRegi
 
   @Override
   public void hold(String provider, String connection, Duration duration, String reason) {
-    HoldGate.cooldown(table, provider, connection).byHand().hold(duration, reason);
+    holdNow(HoldGate.cooldown(table, provider, connection), duration, reason);
   }
 
   @Override
   public void release(String provider, String connection) {
-    HoldGate.cooldown(table, provider, connection).byHand().release();
+    releaseNow(HoldGate.cooldown(table, provider, connection));
   }
 }

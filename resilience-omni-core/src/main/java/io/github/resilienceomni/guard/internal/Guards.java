@@ -55,6 +55,7 @@ public final class Guards {
     if (known != null) {
       return known;
     }
+    context().fleet().spellings().use(target);
     var made = new GuardBreaker(new Guard(target, breakers, holds), context(), audiences);
     if (cache.size() >= MOST_CACHED) {
       cache.clear();
@@ -64,11 +65,12 @@ public final class Guards {
 
   /** Creates nothing, so it is safe for names that come from outside. */
   public Explanation explain(Target target) {
-    context().fleet().rejectOtherSpelling(Require.present("target", target).provider());
+    var connection = Fleet.Connection.of(Require.present("target", target));
+    context().fleet().spellings().check(connection, null);
     return Explanations.of(
         target,
         status(target.provider()),
-        new HoldGate(holds, Fleet.Connection.of(target), null),
+        new HoldGate(holds, connection, null),
         HoldGate.lockout(holds, target),
         context().time().now());
   }

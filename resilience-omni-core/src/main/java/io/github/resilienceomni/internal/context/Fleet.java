@@ -34,13 +34,18 @@ public final class Fleet {
   private final Map<String, Profile> profiles = new ConcurrentHashMap<>();
   private final Map<Connection, Optional<String>> quotaGroups = new ConcurrentHashMap<>();
   private final AtomicInteger groupChanges = new AtomicInteger();
+  private final Spellings spellings = new Spellings();
 
   public Fleet(Profile defaultProfile) {
     this.defaultProfile = defaultProfile;
   }
 
+  public Spellings spellings() {
+    return spellings;
+  }
+
   public void setProfile(String provider, Profile profile) {
-    rejectOtherSpelling(provider);
+    spellings.declareProvider(provider);
     profiles.put(provider, profile);
   }
 
@@ -52,22 +57,8 @@ public final class Fleet {
     return profiles.containsKey(provider);
   }
 
-  /** "OpenAI" beside a declared "openai" would silently get a breaker and a profile of its own. */
-  public void rejectOtherSpelling(String provider) {
-    for (String declared : profiles.keySet()) {
-      if (declared.equalsIgnoreCase(provider) && !declared.equals(provider)) {
-        throw new IllegalArgumentException(
-            "provider '"
-                + provider
-                + "' differs from the declared '"
-                + declared
-                + "' only in letter case");
-      }
-    }
-  }
-
   public void setQuotaGroup(Connection connection, @Nullable String group) {
-    rejectOtherSpelling(connection.provider());
+    spellings.declare(connection, group);
     quotaGroups.put(connection, Optional.ofNullable(group));
     groupChanges.incrementAndGet();
   }

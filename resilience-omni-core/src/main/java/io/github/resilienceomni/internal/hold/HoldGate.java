@@ -62,6 +62,14 @@ public final class HoldGate implements Gate {
     return connection.provider();
   }
 
+  Fleet.Connection connection() {
+    return connection;
+  }
+
+  @Nullable String model() {
+    return model;
+  }
+
   /** Equal for gates on the same thing, whatever characters the names hold. */
   public Object identity() {
     return keys().own();

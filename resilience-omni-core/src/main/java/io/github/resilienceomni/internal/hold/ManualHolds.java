@@ -23,7 +23,7 @@ public final class ManualHolds {
     long length = Millis.of(Require.notNegative("duration", duration));
     String why = Require.name("reason", reason);
     Require.between("reason's length", why.length(), 1, MAX_REASON_LENGTH);
-    table.context().fleet().rejectOtherSpelling(keys.own().provider());
+
     long now = table.context().time().now();
     long until = Millis.plus(now, length);
     table.sweepIfOverdue(now);

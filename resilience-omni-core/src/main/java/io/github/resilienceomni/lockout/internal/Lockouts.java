@@ -29,11 +29,11 @@ public final class Lockouts extends HoldLayer implements ModelLockoutRegistry {
 
   @Override
   public void hold(Target target, Duration duration, String reason) {
-    HoldGate.lockout(table, target).byHand().hold(duration, reason);
+    holdNow(HoldGate.lockout(table, target), duration, reason);
   }
 
   @Override
   public void release(Target target) {
-    HoldGate.lockout(table, target).byHand().release();
+    releaseNow(HoldGate.lockout(table, target));
   }
 }

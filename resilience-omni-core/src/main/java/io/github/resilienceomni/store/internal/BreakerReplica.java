@@ -6,6 +6,7 @@ import io.github.resilienceomni.breaker.internal.BreakerRegistry;
 import io.github.resilienceomni.breaker.internal.Counts;
 import io.github.resilienceomni.breaker.internal.ProviderBreaker;
 import io.github.resilienceomni.breaker.internal.Standing;
+import io.github.resilienceomni.internal.util.Require;
 import io.github.resilienceomni.store.internal.Verdict.Ended;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -79,9 +80,9 @@ final class BreakerReplica implements BreakerJournal {
       return null;
     }
     try {
-      return breakers.provider(provider);
+      return breakers.storedProvider(Require.name("provider", provider));
     } catch (IllegalArgumentException | IllegalStateException notAProviderHere) {
-      // Another spelling of a declared name, or the name of a breaker that is not ours.
+      // Another spelling of a name in use, or the name of a breaker that is not ours.
       return null;
     }
   }

@@ -48,6 +48,7 @@ public final class TokenRefreshes implements TokenRefreshBreaker {
   public <T> T refresh(String provider, String connection, Callable<T> refresh) throws Exception {
     Require.present("refresh", refresh);
     var key = Fleet.Connection.of(provider, connection);
+    context.fleet().spellings().use(key);
     while (true) {
       Flight offered = newFlight(key);
       Flight flight = start(key, offered, refresh, Runnable::run);
@@ -84,7 +85,7 @@ public final class TokenRefreshes implements TokenRefreshBreaker {
   @Override
   public Subscription register(String provider, String connection, Callable<?> refresh) {
     var key = Fleet.Connection.of(provider, connection);
-    context.fleet().rejectOtherSpelling(key.provider());
+    context.fleet().spellings().use(key);
     refreshers.put(key, Require.present("refresh", refresh));
     hasRefreshers = true;
     return () -> refreshers.remove(key, refresh);
@@ -120,6 +121,7 @@ public final class TokenRefreshes implements TokenRefreshBreaker {
   }
 
   public void secretReplaced(Fleet.Connection connection) {
+    context.fleet().spellings().check(connection, null);
     RefreshState state = states.get(connection);
     if (state != null) {
       state.renewed(context.time().now());

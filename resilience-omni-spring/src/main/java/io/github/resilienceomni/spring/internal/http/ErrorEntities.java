@@ -1,16 +1,16 @@
 package io.github.resilienceomni.spring.internal.http;
 
-import java.io.IOException;
-import org.reactivestreams.FlowAdapters;
-import org.reactivestreams.Publisher;
-import org.springframework.core.io.Resource;
-import org.springframework.util.ClassUtils;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.resilienceomni.failure.ResponseExtractor;
 import io.github.resilienceomni.failure.UpstreamException;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import org.reactivestreams.FlowAdapters;
+import org.reactivestreams.Publisher;
+import org.springframework.core.io.Resource;
 import org.springframework.http.ResponseEntity;
+import org.springframework.util.ClassUtils;
 
 /** Reads a returned {@code ResponseEntity} that has an error status. */
 public final class ErrorEntities implements ResponseExtractor {
@@ -18,7 +18,8 @@ public final class ErrorEntities implements ResponseExtractor {
   private static final Class<?> TYPE = ResponseEntity.class;
 
   private static final boolean HAS_REACTIVE_STREAMS =
-      ClassUtils.isPresent("org.reactivestreams.FlowAdapters", ErrorEntities.class.getClassLoader());
+      ClassUtils.isPresent(
+          "org.reactivestreams.FlowAdapters", ErrorEntities.class.getClassLoader());
 
   @Override
   public @Nullable UpstreamException extract(Throwable error) {
