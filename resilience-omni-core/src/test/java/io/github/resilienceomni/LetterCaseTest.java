@@ -29,7 +29,7 @@ class LetterCaseTest {
     for (ThrowingCallable use : uses) {
       assertThatIllegalArgumentException()
           .isThrownBy(use)
-          .withMessageContainingAll("'" + wrong + "'", "letter case", "'" + right + "'");
+          .withMessageContainingAll("'" + wrong + "'", "only in case", "'" + right + "'");
     }
   }
 

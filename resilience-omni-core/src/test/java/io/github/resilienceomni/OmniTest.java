@@ -67,7 +67,7 @@ class OmniTest {
     }
     assertNames("name", () -> OmniCircuitBreaker.ofDefaults(" "));
     assertNames("name", () -> OmniCircuitBreaker.ofDefaults(null));
-    assertNames("letter case", () -> omni.guard(Target.of("OpenAI", "a", "gpt")));
+    assertNames("only in case", () -> omni.guard(Target.of("OpenAI", "a", "gpt")));
     assertThat(Target.of(" openai", "a\r\n", "gpt ")).isEqualTo(A);
   }
 

@@ -69,8 +69,7 @@ class DroppedEntityTest {
   void aStreamClosesAnEntityThatIsAnError(Body body) {
     var entities =
         route.stream(
-            target -> JdkFlowAdapter.publisherToFlowPublisher(Flux.just(answer(target, body))),
-            entity -> true);
+            target -> JdkFlowAdapter.publisherToFlowPublisher(Flux.just(answer(target, body))));
     assertThat(JdkFlowAdapter.flowPublisherToFlux(entities).collectList().block()).hasSize(1);
     assertThat(closed).hasValue(1);
   }

@@ -84,7 +84,7 @@ final class Names {
               + name
               + "'"
               + of
-              + " differs only in letter case from '"
+              + " differs only in case from '"
               + known
               + "', which is in use");
     }
