@@ -6,6 +6,7 @@ import io.github.resilienceomni.route.CallOptions;
 import io.github.resilienceomni.route.Route;
 import io.github.resilienceomni.route.Strategy;
 import io.github.resilienceomni.route.Tier;
+import io.vavr.control.Try;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -55,6 +56,18 @@ public class RouteBenchmark {
   public static class MostlyHeld extends Fleet {
     public MostlyHeld() {
       super(10_000, null, index -> index < 9000);
+    }
+  }
+
+  public static class AllOf30Held extends Fleet {
+    public AllOf30Held() {
+      super(30, null, index -> true);
+    }
+  }
+
+  public static class AllOf10000Held extends Fleet {
+    public AllOf10000Held() {
+      super(10_000, null, index -> true);
     }
   }
 
@@ -125,6 +138,16 @@ public class RouteBenchmark {
   @Benchmark
   public Object async(Healthy fleet) {
     return pending.answer(fleet.route.executeAsync(target -> pending.start()));
+  }
+
+  @Benchmark
+  public Object nothingLeftOf30(AllOf30Held fleet) {
+    return Try.of(fleet::call).getCause();
+  }
+
+  @Benchmark
+  public Object nothingLeftOf10000(AllOf10000Held fleet) {
+    return Try.of(fleet::call).getCause();
   }
 
   @Benchmark

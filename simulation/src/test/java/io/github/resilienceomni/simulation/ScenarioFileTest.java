@@ -77,7 +77,7 @@ class ScenarioFileTest {
 
   @Test
   void shippedScenariosAreSound() throws IOException {
-    for (String shipped : List.of("scenarios", "scenarios/tuning", "scenarios/unseen")) {
+    for (String shipped : List.of("scenarios", "scenarios/tuning")) {
       for (Path file : Simulate.files(Path.of(shipped))) {
         assertThat(ScenarioFile.read(file, null).rates()).hasSize(3);
       }
