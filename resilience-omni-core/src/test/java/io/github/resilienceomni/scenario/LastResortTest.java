@@ -16,6 +16,7 @@ import io.github.resilienceomni.health.OmniEvent.HoldEnded;
 import io.github.resilienceomni.health.OmniEvent.HoldEnded.Cause;
 import io.github.resilienceomni.health.Phase;
 import io.github.resilienceomni.provider.Profile;
+import io.github.resilienceomni.provider.Target;
 import io.github.resilienceomni.route.Route;
 import io.github.resilienceomni.support.Answers;
 import io.vavr.control.Try;
@@ -26,6 +27,8 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -286,5 +289,54 @@ class LastResortTest {
             });
     traffic.fixture.clock.advance(ofSeconds(13));
     assertThat(tried).map(Math::round).containsExactly(2L, 7L, 12L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 100})
+  void deadProviderGetsFewAttemptsWhateverItsKeysAndSlowErrors(int keys) {
+    var random = new Random(1);
+    Route pool =
+        omni.route(
+            IntStream.range(0, keys)
+                .mapToObj(key -> Target.of("openai", "k" + key, "gpt"))
+                .toList());
+    Function<Target, Object> errors =
+        target -> random.nextInt(10) == 0 ? new Traffic.Slow(status(503), 5) : status(503);
+    traffic.run(pool, 5, target -> OK);
+    traffic.run(pool, 120, errors);
+    traffic.run(pool, 60, errors);
+    assertThat(traffic.attempts).hasSizeLessThan(120);
+  }
+
+  @Test
+  void keyThatDiedLongAgoTakesNoTurnFromOneThatWasJustRefused() {
+    Route pool = omni.route(List.of(A, B));
+    traffic.run(pool, 5, target -> target.equals(A) ? status(401) : OK);
+    traffic.fixture.clock.advance(Duration.ofHours(6));
+    traffic.run(pool, 5, target -> target.equals(A) ? status(401) : OK);
+    traffic.run(pool, 1, target -> status(401));
+    traffic.run(pool, 20, target -> target.equals(A) ? status(401) : OK);
+    assertThat(traffic.failedCalls).isLessThan(5);
+  }
+
+  @Test
+  void lastResortsRateLimitGetsTheUsersOwnCooldownAgain() {
+    omni.setProfile("openai", Profile.custom().rateLimitCooldown(ofSeconds(10)).build());
+    traffic.run(route, 5, target -> OK);
+    traffic.run(route, 11, target -> status(429));
+    traffic.run(route, 120, target -> status(503));
+    assertThat(traffic.fixture.openai().phase()).isEqualTo(Phase.OPEN);
+    traffic.run(route, 9, target -> status(429));
+    assertThat(traffic.attempts).hasSize(1);
+  }
+
+  @Test
+  void lastResortsFailureCountsTowardTheUsersOwnThreshold() {
+    omni.setProfile(
+        "openai", Profile.custom().threshold(FailureKind.BILLING, 1, Duration.ofHours(1)).build());
+    trip(route);
+    traffic.run(route, 2, target -> status(402));
+    traffic.run(route, 120, target -> OK);
+    assertThat(traffic.attempts).isEmpty();
   }
 }

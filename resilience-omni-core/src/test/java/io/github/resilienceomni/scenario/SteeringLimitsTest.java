@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.resilienceomni.Omni;
 import io.github.resilienceomni.provider.Target;
 import io.github.resilienceomni.route.Route;
+import io.github.resilienceomni.support.Answers;
+import io.github.resilienceomni.support.Fixture;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,5 +87,71 @@ class SteeringLimitsTest {
           Duration.ofMillis(Math.round(random.nextExponential() * 1000 / callsPerSecond)));
     }
     assertThat(attempts.stream().filter(target -> !target.equals(A)).count()).isLessThan(100);
+  }
+
+  @Test
+  void strayRateLimitsDoNotThrottleTarget() {
+    var random = new Random(1);
+    traffic.run(
+        route,
+        900,
+        target ->
+            target.equals(A) && random.nextInt(100) == 0
+                ? status(429, Duration.ofMillis(100))
+                : OK);
+    assertThat(traffic.attemptsOn(CLAUDE)).isLessThan(1_200);
+  }
+
+  @Test
+  void trafficIsBackOnceAnswersTurnOutOnlyToHaveGrownLonger() {
+    traffic.run(route, 60, target -> OK);
+    traffic.run(route, 60, target -> new Traffic.Slow(OK, 45));
+    traffic.run(route, 240, target -> new Traffic.Slow(OK, 45));
+    assertThat(traffic.attempts).containsOnly(A);
+  }
+
+  @Test
+  void modelThatStaysHungDoesNotKeepItsSiblingOutOfUse() {
+    Route other = omni.route(List.of(Fixture.A_MINI));
+    traffic.run(route, 20, target -> OK);
+    traffic.run(route, 30, target -> target.equals(A) ? Traffic.HANG : OK);
+    for (int round = 0; round < 15; round++) {
+      traffic.run(other, 0.1, target -> Traffic.HANG);
+      traffic.run(route, 10, target -> OK);
+    }
+    assertThat(traffic.attempts).containsOnly(A);
+  }
+
+  @Test
+  void quickModelDoesNotMakeItsSlowSiblingLookHung() {
+    Route quick = omni.route(List.of(Fixture.A_MINI));
+    traffic.run(route, 200, target -> new Traffic.Slow(OK, 20));
+    for (int round = 0; round < 5; round++) {
+      traffic.run(quick, 60, target -> OK);
+      traffic.run(route, 40, target -> new Traffic.Slow(OK, 20));
+      assertThat(traffic.attempts).containsOnly(A);
+    }
+  }
+
+  @Test
+  void blockingCallsOfUnknownLengthTeachNothingOfLatency() {
+    for (int call = 0; call < 50; call++) {
+      route.execute(
+          target -> {
+            traffic.fixture.clock.advance(ofSeconds(8));
+            return Answers.response(200, "{}");
+          });
+    }
+    traffic.run(route, 20, target -> new Traffic.Slow(OK, 8));
+    assertThat(traffic.attempts).containsOnly(A);
+  }
+
+  @Test
+  void operatorsResetEndsSilence() {
+    traffic.run(route, 20, target -> OK);
+    traffic.run(route, 15, target -> target.equals(A) ? Traffic.HANG : OK);
+    omni.reset("openai");
+    traffic.run(route, 5, target -> OK);
+    assertThat(traffic.attempts).containsOnly(A);
   }
 }

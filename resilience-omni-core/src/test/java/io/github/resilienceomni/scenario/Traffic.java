@@ -17,6 +17,9 @@ import java.util.function.Function;
 final class Traffic {
   static final Object HANG = new Object();
 
+  /** An answer or an error that takes another time than usual. */
+  record Slow(Object answer, int seconds) {}
+
   final Fixture fixture = new Fixture(Style.ASYNC);
   final List<Target> attempts = new ArrayList<>();
   int failedCalls;
@@ -39,7 +42,13 @@ final class Traffic {
     Object answer = answers.apply(target);
     attempts.add(target);
     var reply = new CompletableFuture<Object>();
-    if (answer instanceof Throwable error) {
+    if (answer instanceof Slow slow) {
+      Runnable end =
+          slow.answer() instanceof Throwable error
+              ? () -> reply.completeExceptionally(error)
+              : () -> reply.complete(slow.answer());
+      fixture.clock.schedule(end, slow.seconds(), TimeUnit.SECONDS);
+    } else if (answer instanceof Throwable error) {
       fixture.clock.schedule(() -> reply.completeExceptionally(error), 20, TimeUnit.MILLISECONDS);
     } else if (answer != HANG) {
       fixture.clock.schedule(() -> reply.complete(answer), 1, TimeUnit.SECONDS);

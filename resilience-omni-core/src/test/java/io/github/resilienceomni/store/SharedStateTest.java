@@ -24,6 +24,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The contract on a store in memory, and the rules that no store has a part in. */
 class SharedStateTest extends StoreContract {
@@ -296,5 +298,29 @@ class SharedStateTest extends StoreContract {
 
     assertThat(callOnlyA(node)).isTrue();
     assertThat(node.admits(A)).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aLongerGuessThatRacedWithAWaitOrAnOpeningDoesNotHideIt(boolean byOperator) {
+    Node one = start("one");
+    Node two = start("two");
+    IntStream.range(0, 3).forEach(call -> List.of(one, two).forEach(this::callOnlyA));
+    two.cable().cut();
+    if (byOperator) {
+      trip(two, status(503));
+      one.breaker().transitionToOpenStateFor(ofSeconds(20));
+    } else {
+      two.fail(A, status(402));
+      one.fail(A, status(429, ofSeconds(20)));
+    }
+    two.cable().mend();
+    one.tell(two);
+    two.tell(one);
+
+    assertThat(List.of(callOnlyA(one), callOnlyA(two))).containsOnly(false);
+    clock.advance(ofSeconds(14));
+    assertThat(two.admits(A)).isFalse();
+    assertThat(callOnlyA(two)).isTrue();
   }
 }

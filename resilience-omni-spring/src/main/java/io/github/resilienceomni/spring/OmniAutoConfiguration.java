@@ -10,8 +10,6 @@ import io.github.resilienceomni.spring.internal.properties.PropertiesLoader;
 import io.github.resilienceomni.spring.internal.properties.ProviderProperties;
 import io.github.resilienceomni.spring.internal.properties.Setting;
 import io.github.resilienceomni.spring.internal.registry.RegistryGenerations;
-import java.util.Map;
-import java.util.TreeMap;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -100,7 +98,6 @@ public final class OmniAutoConfiguration {
       OmniBuilder builder, String provider, ProviderProperties settings, Profiles profiles) {
     Setting at = Setting.ROOT.child("providers").key(provider);
     at.run(() -> builder.provider(provider, profiles.of(at, settings)));
-    Map<String, String> groups = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (var entry : settings.connections().entrySet()) {
       String name = entry.getKey();
       String group = entry.getValue().quotaGroup();
@@ -108,14 +105,6 @@ public final class OmniAutoConfiguration {
       connection.run(() -> builder.connection(provider, name));
       if (group != null && !group.isBlank()) {
         connection.apply("quota-group", group, given -> builder.quotaGroup(provider, given, name));
-        String first = groups.computeIfAbsent(group.strip(), spelling -> spelling);
-        if (!first.equals(group.strip())) {
-          throw connection
-              .child("quota-group")
-              .invalid(
-                  "'%s' and '%s' differ only in case; spell them alike, or rename one"
-                      .formatted(first, group.strip()));
-        }
       }
     }
   }

@@ -77,11 +77,7 @@ final class Profiles {
     String name = settings.profile();
     Profile base = name == null ? otherwise : find(at.child("profile"), name, visited);
     ProfileBuilder builder = base.toBuilder();
-    // Who only lowers open-at should not have to lower degraded-at too.
-    at.apply(
-        "open-at",
-        settings.openAt(),
-        openAt -> builder.openAt(openAt).degradedAt(Math.min(base.degradedAt(), openAt)));
+    at.apply("open-at", settings.openAt(), builder::openAt);
     at.apply("degraded-at", settings.degradedAt(), builder::degradedAt);
     at.apply("reset-timeout", settings.resetTimeout(), builder::resetTimeout);
     at.apply("reset-multiplier", settings.resetMultiplier(), builder::resetMultiplier);

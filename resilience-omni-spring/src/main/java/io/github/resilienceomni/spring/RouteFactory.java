@@ -18,6 +18,7 @@ import io.github.resilienceomni.spring.internal.properties.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -104,12 +105,9 @@ final class RouteFactory {
 
   /** Returns the name as it is declared. Boot ignores the case of that key, so a target may too. */
   private static String declared(Setting at, String name, Set<String> known, Setting under) {
-    if (known.contains(name)) {
-      return name;
-    }
-    List<String> alike = known.stream().filter(name::equalsIgnoreCase).toList();
-    if (alike.size() == 1) {
-      return alike.get(0);
+    Optional<String> alike = known.stream().filter(name::equalsIgnoreCase).findFirst();
+    if (alike.isPresent()) {
+      return alike.get();
     }
     boolean isNearMiss =
         known.stream().map(Setting::uniform).anyMatch(Setting.uniform(name)::equals);

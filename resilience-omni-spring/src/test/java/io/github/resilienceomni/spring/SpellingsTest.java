@@ -174,10 +174,10 @@ class SpellingsTest {
   @Test
   void aTargetFindsItsDeclaredNamesInAnyCase() {
     with("""
-        providers.openai.connections: {key-1: , "[a]": , "[A]": }
+        providers.openai.connections: {key-1: , "[A]": }
         routes.r.targets:
           - {provider: OpenAI, connection: KEY-1, model: M}
-          - {provider: openai, connection: A, model: M}
+          - {provider: openai, connection: a, model: M}
         """)
         .run(
             context ->

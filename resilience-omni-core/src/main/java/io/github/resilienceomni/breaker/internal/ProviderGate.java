@@ -108,7 +108,7 @@ public abstract class ProviderGate {
   /** Whether it rejects calls on more than our own guess. */
   public boolean isFirm(long now) {
     Stage stage = machine.stage();
-    return stage.guessFrom == Millis.NEVER && stage.nextAdmission(now) != Millis.PAST;
+    return now < stage.guessFrom && stage.nextAdmission(now) != Millis.PAST;
   }
 
   public void disprove(long startedAt) {

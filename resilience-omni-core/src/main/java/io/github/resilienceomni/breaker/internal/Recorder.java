@@ -35,7 +35,9 @@ final class Recorder {
         case CLOSED -> recordWhileClosed(outcome, failure, connection);
         case HALF_OPEN ->
             recordProbe(outcome, failure, Admission.dated(admittedAt, nanos, machine.now()));
-        case OPEN -> machine.stage().window.add(outcome);
+        case OPEN ->
+            recordWhileOpen(
+                outcome, failure, connection, Admission.dated(admittedAt, nanos, machine.now()));
         case METRICS_ONLY -> {
           machine.stage().window.add(outcome);
           reportExceededRates();
@@ -63,6 +65,19 @@ final class Recorder {
       machine.trip(failure, !ratesExceeded);
     } else {
       closed.symptoms.review(failed, machine.now(), machine.policy());
+    }
+  }
+
+  /** A call that passed a guess may meet a failure for which the user has set a rule. */
+  private void recordWhileOpen(
+      int outcome, @Nullable Failure failure, @Nullable String connection, long admittedAt) {
+    Stage open = machine.stage();
+    open.window.add(outcome);
+    if (failure != null
+        && open.guessFrom < admittedAt
+        && machine.policy().tuning.thresholds().containsKey(failure.kind())
+        && open.symptoms.addFault(failure, connection, machine.now(), machine.policy())) {
+      machine.trip(failure, false);
     }
   }
 

@@ -35,7 +35,7 @@ final class Stage {
   /** OPEN: its length. HALF_OPEN: the length of a lease. */
   long resetTimeout;
 
-  /** When a profile's count tripped it, which is only a guess. Never for any other cause. */
+  /** From when its deadline is only a guess; never, unless a profile's count tripped it. */
   long guessFrom = Millis.NEVER;
 
   volatile int freeProbes;

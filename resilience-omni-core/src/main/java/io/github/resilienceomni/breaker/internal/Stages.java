@@ -73,7 +73,7 @@ final class Stages {
                 standing.until() - standing.since(),
                 policy,
                 now);
-    stage.guessFrom = standing.isGuess() ? standing.since() : Millis.NEVER;
+    stage.guessFrom = standing.guessFrom();
     stage.symptoms.learn(standing.lastFailure());
     return stage;
   }

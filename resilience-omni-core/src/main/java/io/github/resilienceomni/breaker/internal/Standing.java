@@ -2,7 +2,6 @@ package io.github.resilienceomni.breaker.internal;
 
 import io.github.resilience4j.circuitbreaker.CircuitBreaker.State;
 import io.github.resilienceomni.failure.Failure;
-import io.github.resilienceomni.internal.util.Millis;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,19 +11,19 @@ import org.jspecify.annotations.Nullable;
  * @param state never HALF_OPEN: a probe is one node's business, so that counts as OPEN and due
  * @param until when a probe may start, if OPEN
  * @param trips how often in a row the breaker has opened
- * @param isGuess whether only a profile's count of faults opened it
+ * @param guessFrom from when it is only a guess; never, unless a profile's count opened it
  */
 public record Standing(
-    State state,
-    long since,
-    long until,
-    int trips,
-    boolean isGuess,
-    @Nullable Failure lastFailure) {
+    State state, long since, long until, int trips, long guessFrom, @Nullable Failure lastFailure) {
 
   /** Whether only an operator can end it. */
   public boolean isManual() {
     return isManual(state);
+  }
+
+  /** Until then it stands for more than a guess. */
+  public Standing firmUntil(long time) {
+    return new Standing(state, since, until, trips, Math.max(guessFrom, time), lastFailure);
   }
 
   static boolean isManual(State state) {
@@ -38,7 +37,7 @@ public record Standing(
         stage.since,
         open ? stage.blockedUntil : stage.since,
         stage.trips,
-        stage.guessFrom != Millis.NEVER,
+        stage.guessFrom,
         stage.symptoms.lastFailure());
   }
 }

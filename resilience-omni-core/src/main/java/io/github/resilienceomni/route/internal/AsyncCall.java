@@ -76,7 +76,7 @@ final class AsyncCall<T extends @Nullable Object> extends NonBlockingCall {
 
   private void completed(CompletionStage<T> stage, T value, @Nullable Throwable error) {
     if (!stage.equals(running)) {
-      Results.discard(value);
+      journey.discard(value);
       return;
     }
     running = null;
@@ -88,7 +88,7 @@ final class AsyncCall<T extends @Nullable Object> extends NonBlockingCall {
     if (journey.returned(value)) {
       finish();
       if (!result.answer(value)) {
-        Results.discard(value);
+        journey.discard(value);
       }
     } else {
       advance();

@@ -148,8 +148,16 @@ final class Journey {
     if (failed(failure, result)) {
       return true;
     }
-    Results.discard(result, context.outcomes().classifier());
+    discard(result);
     return false;
+  }
+
+  void discard(@Nullable Object result) {
+    Results.discard(result, context.outcomes().classifier());
+  }
+
+  @Nullable Throwable asError(@Nullable Object outcome) {
+    return Results.asError(outcome, context.outcomes().classifier());
   }
 
   @Nullable Failure failureIn(@Nullable Object result) {
@@ -229,7 +237,7 @@ final class Journey {
     Leg leg = leave();
     Slot slot = leg.slot;
     attempts.add(slot, failure);
-    lastError = Results.asError(outcome, context.outcomes().classifier());
+    lastError = asError(outcome);
     context.reportFailure(slot.target.provider(), failure);
     if (failure.kind() == FailureKind.AUTH && successNanos < 0 && mayRenew(slot)) {
       // A hold would turn other calls away from a connection that is about to work again.

@@ -8,7 +8,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,7 +76,7 @@ final class LastResort {
       boolean isReady = rested || attempts.on(slot) == 0;
       Pace pace = governingPace(slot, isBenched, now);
       if (pace == null && isBenched && !record(slot).isAlive(now, profile(slot), desperate)) {
-        boolean isWorthWaiting = gap(slot, now) <= Math.max(limits.maxWait(), usualGap(slot));
+        boolean isWorthWaiting = ownGap(slot, now) <= limits.maxWait();
         hopeful |= isWorthWaiting;
         if (isReady && (desperate || !isWorthWaiting)) {
           dead.add(slot);
@@ -135,30 +134,37 @@ final class LastResort {
         || pace.tryExtra(now, cooldown(slot) / EXTRAS_PER_COOLDOWN, desperate);
   }
 
-  /** Of those whose provider has a turn to give, it takes the one left alone for longest. */
+  /**
+   * Takes the first slot, from the one left alone for longest, whose provider has a turn to give.
+   */
   private @Nullable Leg probe(List<Slot> dead, long now) {
-    Optional<Slot> chosen =
-        dead.stream()
-            .filter(slot -> now >= nextProbe.getOrDefault(slot.provider, Millis.PAST))
-            .filter(slot -> turns(slot).isDue(now, gap(slot, now), true))
-            .min(Comparator.comparingLong(slot -> record(slot).lastStart()))
-            .filter(slot -> turns(slot).tryTake(now, gap(slot, now), true));
-    chosen.ifPresent(slot -> nextProbe.put(slot.provider, Millis.plus(now, betweenOwnProbes)));
-    return chosen.map(slot -> Leg.lastResort(route, slot, now)).orElse(null);
+    Map<Slot, Long> lastStarts = new HashMap<>();
+    dead.forEach(slot -> lastStarts.put(slot, record(slot).lastStart()));
+    dead.sort(Comparator.comparing(slot -> lastStarts.getOrDefault(slot, 0L)));
+    for (Slot slot : dead) {
+      if (now >= nextProbe.getOrDefault(slot.provider, Millis.PAST) && takesTurn(slot, now)) {
+        nextProbe.put(slot.provider, Millis.plus(now, betweenOwnProbes));
+        return Leg.lastResort(route, slot, now);
+      }
+    }
+    return null;
   }
 
-  private Turns turns(Slot slot) {
-    return Refusals.lasts(record(slot).lastFailure())
-        ? slot.provider.turnsAfterRefusals
-        : slot.provider.turnsAfterFaults;
+  private boolean takesTurn(Slot slot, long now) {
+    TrackRecord record = record(slot);
+    if (Refusals.lasts(record.lastFailure())) {
+      return Math.abs(now - record.lastStart()) >= ownGap(slot, now)
+          && slot.provider.turnsAfterRefusals.tryTake(now, usualGap(slot), true);
+    }
+    // A run of faults may be only a blip at first.
+    long early = Math.max(SHORTEST_GAP, record.failingFor(now) / FAULT_GAPS_PER_AGE);
+    return slot.provider.turnsAfterFaults.tryTake(now, Math.min(usualGap(slot), early), true);
   }
 
-  /** A run of faults may be only a blip at first. A refusal that has lasted will last. */
-  private long gap(Slot slot, long now) {
-    long age = record(slot).failingFor(now);
-    return Refusals.lasts(record(slot).lastFailure())
-        ? Math.max(usualGap(slot), age / REFUSAL_GAPS_PER_AGE)
-        : Math.min(usualGap(slot), Math.max(SHORTEST_GAP, age / FAULT_GAPS_PER_AGE));
+  /** A refusal that has lasted will last. */
+  private long ownGap(Slot slot, long now) {
+    TrackRecord record = record(slot);
+    return Refusals.lasts(record.lastFailure()) ? record.failingFor(now) / REFUSAL_GAPS_PER_AGE : 0;
   }
 
   private long usualGap(Slot slot) {

@@ -17,6 +17,7 @@ final class Leg {
 
   private final TrackRecords records;
   private final long admittedAt;
+  private final TrackRecord record;
   private final Ticket ticket;
   private final @Nullable Pace pace;
   private final long place;
@@ -24,13 +25,13 @@ final class Leg {
   private boolean tracked;
   private boolean successRecorded;
 
-  private Leg(TieredRoute route, Slot slot, long admittedAt, long now) {
+  private Leg(TieredRoute route, Slot slot, long admittedAt, long now, boolean isTimed) {
     this.records = route.routes.records;
     this.slot = slot;
     this.admittedAt = admittedAt;
     this.startedAt = now;
-    this.ticket =
-        records.of(slot.target).start(now, records.profile(slot.target), slot.guard.isClear());
+    this.record = records.of(slot.target);
+    this.ticket = record.start(now, records.profile(slot.target), slot.guard.isClear(), isTimed);
     this.pace = records.findPace(slot.target);
     this.place = pace == null ? 0 : pace.start(now);
   }
@@ -45,20 +46,20 @@ final class Leg {
       route.routes.context.reportRejection(slot.target.provider(), refusing);
     }
     slot.enter();
-    return new Leg(route, slot, refusing == null ? now : Admission.EARLIER, now);
+    return new Leg(route, slot, refusing == null ? now : Admission.EARLIER, now, true);
   }
 
-  /** Goes ahead without a permit, so that a failure is no failed probe and lengthens no wait. */
+  /** Goes ahead without a permit, so that a fault is no failed probe and lengthens no wait. */
   static Leg lastResort(TieredRoute route, Slot slot, long now) {
     slot.enter();
-    var leg = new Leg(route, slot, Admission.EARLIER, now);
+    var leg = new Leg(route, slot, Admission.EARLIER, now, true);
     leg.isLastResort = true;
     return leg;
   }
 
   /** Takes over an attempt that began with nothing on record, and so without a journey. */
   static Leg resumed(TieredRoute route, Slot slot, long now) {
-    var leg = new Leg(route, slot, Admission.EARLIER, now);
+    var leg = new Leg(route, slot, Admission.EARLIER, now, false);
     if (leg.pace != null) {
       // Calls like this one were not counted.
       leg.pace.forget();
@@ -91,7 +92,7 @@ final class Leg {
       return;
     }
     tracked = true;
-    ticket.record.answered(ticket, now);
+    record.answered(ticket, now);
     watch();
     if (pace != null) {
       pace.answered();
@@ -109,7 +110,12 @@ final class Leg {
 
   /** Tells the guard, which gives the permit back. */
   void charge(Failure failure, @Nullable Object outcome, long now) {
-    slot.guard.onFailure(failure, outcome, admittedAt, nanosUntil(now), now);
+    // Only an ordinary fault of a last resort is no news to the layers.
+    boolean isNews =
+        isLastResort
+            && (failure.kind().isRefusal()
+                || records.profile(slot.target).thresholds().containsKey(failure.kind()));
+    slot.guard.onFailure(failure, outcome, isNews ? startedAt : admittedAt, nanosUntil(now), now);
   }
 
   /** Tells the track record, after the guard. A stream that had content has been counted. */
@@ -118,7 +124,7 @@ final class Leg {
       return;
     }
     tracked = true;
-    ticket.record.failed(ticket, failure, now, records.profile(slot.target));
+    record.failed(ticket, failure, now, records.profile(slot.target));
     if (failure.kind() == FailureKind.RATE_LIMIT) {
       Pace limit = records.pace(slot.target);
       limit.refused(pace == null ? limit.start(now) : place, startedAt, now);
@@ -128,7 +134,6 @@ final class Leg {
 
   private void watch() {
     Pace limit = records.findPace(slot.target);
-    records.watch(
-        slot.target, ticket.record.isOnProbation() || (limit != null && limit.isRemembered()));
+    records.watch(slot.target, record.isOnProbation() || (limit != null && limit.isRemembered()));
   }
 }

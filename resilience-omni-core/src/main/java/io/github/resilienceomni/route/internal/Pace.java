@@ -20,6 +20,11 @@ final class Pace {
   private static final long SAMPLE_MILLIS = 10_000;
   private static final int SAMPLE_CALLS = 5;
 
+  /** Two refusals within half as many calls are more than strays. */
+  private static final double CALLS_PER_STRAY = 30;
+
+  private static final double PRESSURE_NEEDED = 1.5;
+
   /** A moment at which the bucket was empty, and how many calls it had taken by then. */
   private record Mark(long at, long taken) {}
 
@@ -35,6 +40,12 @@ final class Pace {
 
   /** Calls a millisecond; zero while unknown. */
   private double rate;
+
+  /** The recent refusals, less those that strays would explain. */
+  private double pressure;
+
+  /** Whether calls must keep to the rate. */
+  private boolean binds;
 
   private long refusedAt;
   private long startedAtRefusal;
@@ -75,7 +86,7 @@ final class Pace {
    */
   synchronized boolean allows(long now, boolean mayBorrow) {
     advance(now);
-    return rate == 0 || permits >= (mayBorrow ? 1 - credit() : 1);
+    return rate == 0 || !binds || permits >= (mayBorrow ? 1 - credit() : 1);
   }
 
   private double credit() {
@@ -93,15 +104,21 @@ final class Pace {
     if (older == null || now <= countedAt) {
       return;
     }
-    double doubling = Math.max(DOUBLING_MILLIS, rate == 0 ? 0 : DOUBLING_CALLS / rate);
-    double age = (now - refusedAt) / doubling;
-    if (age > FORGOTTEN_AFTER) {
+    if (age(now) > FORGOTTEN_AFTER) {
       forget();
       return;
     }
-    double allowance = rate * FIRST_SHARE * Math.pow(2, age * age);
+    double allowance = rate * share(now);
     permits = Math.min(permits + allowance * (now - countedAt), 1 + allowance * BURST_MILLIS);
     countedAt = now;
+  }
+
+  private double age(long now) {
+    return (now - refusedAt) / Math.max(DOUBLING_MILLIS, rate == 0 ? 0 : DOUBLING_CALLS / rate);
+  }
+
+  private double share(long now) {
+    return FIRST_SHARE * Math.pow(2, Math.pow(age(now), 2));
   }
 
   /**
@@ -121,6 +138,7 @@ final class Pace {
   synchronized long start(long now) {
     advance(now);
     permits = Math.max(-credit(), permits - 1);
+    pressure = Math.max(0, pressure - 1 / CALLS_PER_STRAY);
     return started++;
   }
 
@@ -130,6 +148,9 @@ final class Pace {
 
   synchronized void refused(long place, long startedAt, long now) {
     advance(now);
+    pressure = Math.min(pressure + 1, 2 * PRESSURE_NEEDED);
+    // A lone refusal below the rate that was learnt is none that a slower pace would avoid.
+    binds = pressure >= PRESSURE_NEEDED || (binds && share(now) >= 1);
     refusalTime.add(now - startedAt);
     var mark = new Mark(startedAt, place - refused++);
     if (older == null || newer == null) {
@@ -161,6 +182,7 @@ final class Pace {
   synchronized void forget() {
     older = null;
     newer = null;
+    binds = false;
     rate = 0;
   }
 }

@@ -22,7 +22,7 @@ final class Probation {
   private static final double OWN_REST = 2;
 
   /** After this many reset timeouts a target is probed, however its siblings fare. */
-  private static final int LONGEST_RESTS = 4;
+  static final int LONGEST_RESTS = 4;
 
   private final ProviderRecord provider;
   private int evidence;

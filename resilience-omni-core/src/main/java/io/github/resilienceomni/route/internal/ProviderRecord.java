@@ -1,5 +1,6 @@
 package io.github.resilienceomni.route.internal;
 
+import io.github.resilienceomni.failure.FailureKind;
 import io.github.resilienceomni.internal.util.Millis;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ final class ProviderRecord {
   /** The calls that met it while it was DEGRADED. */
   final AtomicInteger degradedCalls = new AtomicInteger();
 
-  /** How often one of its holds was released by hand, which ends what a pace has learnt. */
+  /** Counts the calls of {@link #forget}, so that its records and paces notice them. */
   final AtomicInteger releases = new AtomicInteger();
 
   /** The last resorts on its targets, apart, so that dead keys take no turns from live ones. */
@@ -25,32 +26,64 @@ final class ProviderRecord {
 
   final Turns turnsAfterRefusals = new Turns();
 
+  final ErrorTime errorTime = new ErrorTime();
+
   private final AtomicInteger answers = new AtomicInteger();
   private final Silence silence = new Silence();
   private long nextNumber;
+  private int faultsInRow;
   private long lastStart;
   private volatile @Nullable Alarm alarm;
   private volatile long recoveredAt = Millis.PAST;
   private volatile long probedAt;
   private volatile long restUntil;
 
-  synchronized Ticket start(TrackRecord record, long now) {
+  synchronized Ticket start(long now, boolean isTimed) {
     if (Clocks.wasSetBack(lastStart, now)) {
-      silence.forget();
+      forgetTimes();
     }
     lastStart = now;
-    var ticket = new Ticket(record, nextNumber++, now);
+    var ticket = new Ticket(nextNumber++, now, isTimed);
     silence.started(ticket);
     return ticket;
   }
 
   synchronized void answered(Ticket ticket, long now) {
     silence.answered(ticket, now);
+    faultsInRow = 0;
     answered();
   }
 
-  synchronized void failed(Ticket ticket, long now) {
+  synchronized void showedLife() {
+    faultsInRow = 0;
+  }
+
+  /** Over all its targets, since the last sign of life on any. */
+  synchronized int faultsInRow() {
+    return faultsInRow;
+  }
+
+  /** An operator has stepped in, which ends what the routes have learnt of it. */
+  synchronized void forget() {
+    forgetTimes();
+    releases.incrementAndGet();
+  }
+
+  private void forgetTimes() {
+    silence.forget();
+    alarm = null;
+    recoveredAt = Millis.PAST;
+    probed(0, 0);
+  }
+
+  synchronized void failed(Ticket ticket, FailureKind kind, long now) {
     silence.failed(ticket, now);
+    if (kind.isFault() && faultsInRow < Integer.MAX_VALUE) {
+      faultsInRow++;
+    }
+    if (ticket.isTimed && (kind.isFault() || Refusals.lasts(kind))) {
+      errorTime.add(now - ticket.startedAt);
+    }
   }
 
   synchronized boolean isHanging(long now) {

@@ -21,7 +21,8 @@ final class Pulse {
   private static final double HOPE_PER_FAULT = 0.6;
 
   private final Deque<Ticket> unjudged = new ArrayDeque<>();
-  private final ErrorTime errorTime = new ErrorTime();
+  private final ProviderRecord provider;
+  private final ErrorTime errorTime;
   private final Consumer<Ticket> onOutlasted;
   private long lastAlive = -1;
   private long lastFailed = -1;
@@ -34,7 +35,9 @@ final class Pulse {
 
   private double faultRate;
 
-  Pulse(Consumer<Ticket> onOutlasted) {
+  Pulse(ProviderRecord provider, Consumer<Ticket> onOutlasted) {
+    this.provider = provider;
+    this.errorTime = provider.errorTime;
     this.onOutlasted = onOutlasted;
   }
 
@@ -44,7 +47,8 @@ final class Pulse {
   boolean beats(long now, Profile profile) {
     judge(now);
     return lastAlive > lastRefused
-        && faultsInRow < profile.openAt() * (RUNS_TOLERATED + usualRun)
+        && Math.max(faultsInRow, provider.faultsInRow())
+            < profile.openAt() * (RUNS_TOLERATED + usualRun)
         && (!unjudged.isEmpty() || now - aliveAt < Millis.of(profile.resetTimeout()));
   }
 
@@ -60,14 +64,6 @@ final class Pulse {
   double faultChance(long now) {
     judge(now);
     return 1 - (1 - faultRate) * Math.pow(HOPE_PER_FAULT, faultsInRow);
-  }
-
-  long errorsArriveWithin() {
-    return errorTime.longest();
-  }
-
-  boolean errorsAreQuick() {
-    return errorTime.isQuick();
   }
 
   void started(Ticket ticket) {
@@ -86,8 +82,8 @@ final class Pulse {
     }
   }
 
-  void faulted(Ticket ticket, long now) {
-    failed(ticket, now);
+  void faulted(Ticket ticket) {
+    lastFailed = Math.max(lastFailed, ticket.number);
     ticket.faulted = true;
     if (isJudged(ticket) && ticket.number >= lastAlive) {
       fault();
@@ -95,15 +91,10 @@ final class Pulse {
   }
 
   /** A refusal that lasts, such as that of a revoked key, ends the beat at once. */
-  void refused(Ticket ticket, long now) {
-    failed(ticket, now);
+  void refused(Ticket ticket) {
+    lastFailed = Math.max(lastFailed, ticket.number);
     lastRefused = Math.max(lastRefused, ticket.number);
     drop(ticket);
-  }
-
-  private void failed(Ticket ticket, long now) {
-    errorTime.add(now - ticket.startedAt);
-    lastFailed = Math.max(lastFailed, ticket.number);
   }
 
   /** A rate limit or a cancellation says nothing either way. */
@@ -125,6 +116,7 @@ final class Pulse {
           return;
         }
         alive(next, now);
+        provider.showedLife();
         onOutlasted.accept(next);
       }
       unjudged.remove();

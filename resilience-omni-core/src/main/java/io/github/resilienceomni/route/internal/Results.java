@@ -44,18 +44,6 @@ final class Results {
     }
   }
 
-  /** Knows the installed extractors only. */
-  static void discard(@Nullable Object result) {
-    discard(result, FailureClassifier.ofDefaults());
-  }
-
-  /** For a stream's item that is an error. Knows the installed extractors only. */
-  static @Nullable Throwable discardAsError(@Nullable Object item) {
-    Throwable error = asError(item, FailureClassifier.ofDefaults());
-    discard(item);
-    return error;
-  }
-
   static @Nullable Throwable asError(@Nullable Object outcome, FailureClassifier classifier) {
     if (outcome instanceof HttpResponse<?> response) {
       return UpstreamException.of(response);

@@ -72,9 +72,9 @@ public final class Routes {
     return Collections.unmodifiableMap(new TreeMap<>(named));
   }
 
-  /** Drops the rate limits that were learnt, as an operator's reset asks. */
+  /** Drops what steering has learnt, as an operator's reset asks. */
   public void forget(Predicate<String> provider) {
-    records.forgetPaces(provider);
+    records.forget(provider);
   }
 
   public Stream<Target> targets() {

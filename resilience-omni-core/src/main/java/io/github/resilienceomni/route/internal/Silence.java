@@ -11,6 +11,7 @@ final class Silence {
   private static final int LONG_ANSWER = 4;
   private static final int SAMPLES_NEEDED = 5;
   private static final int SAMPLES_KEPT = 32;
+  private static final double FIRST_GUESS = 0.75;
   private static final long LEAST_PATIENCE = 2_000;
 
   /** How long it usually takes until a call, or one that began after it, is answered. */
@@ -40,9 +41,9 @@ final class Silence {
     return unanswered >= callsNeeded && canTell && now - silentFrom > patience();
   }
 
-  /** Whether its latest attempt is still unanswered. */
-  boolean isUnbroken() {
-    return unanswered > 0;
+  /** Whether an attempt is unanswered, and its own record does not say that that is usual. */
+  boolean isOverdue(long now) {
+    return unanswered > 0 && (samples == 0 || now - firstStart > patience());
   }
 
   /** A hanging target gets one call a lease, or it could never show that it has recovered. */
@@ -79,12 +80,23 @@ final class Silence {
   }
 
   void answered(Ticket ticket, long now) {
+    if (!ticket.isTimed) {
+      forget();
+      return;
+    }
     learnLongShare(now - ticket.startedAt);
     if (unanswered == 0 || ticket.number < firstUnanswered) {
       return;
     }
+    long length = now - ticket.startedAt;
+    double longest = Math.max((double) length, patience());
+    if (isHanging(now) && length > patience()) {
+      // It was no hang: the answers have grown longer.
+      usualLength = Math.max(usualLength, length * FIRST_GUESS);
+    }
     samples = Math.min(SAMPLES_KEPT, samples + 1);
-    double error = (double) (now - firstStart) - usualLength;
+    // The length of a hang says nothing of the usual.
+    double error = Math.min((double) (now - firstStart), longest) - usualLength;
     usualLength += error / samples;
     deviation += (Math.abs(error) - deviation) / samples;
     forget();

@@ -33,6 +33,9 @@ final class Stalls {
   }
 
   void answered(Ticket ticket, long now) {
+    if (!ticket.isTimed) {
+      return;
+    }
     samples = Math.min(SAMPLES_NEEDED, samples + 1);
     // Under heavy traffic it must not fade within the life of one attempt.
     double faded = longestAnswer - longestAnswer / Math.max(SAMPLES_KEPT, running.size());
@@ -52,6 +55,7 @@ final class Stalls {
         break;
       }
       running.remove();
+      next.stalled = !next.ended;
       evidence = next.ended ? Math.max(0, evidence - 1) : evidence + BITS_PER_STALL;
       if (!next.ended && (oneIsEnough || evidence >= BITS_NEEDED)) {
         found = next;
@@ -59,5 +63,10 @@ final class Stalls {
       }
     }
     return found;
+  }
+
+  void forget() {
+    running.clear();
+    evidence = 0;
   }
 }

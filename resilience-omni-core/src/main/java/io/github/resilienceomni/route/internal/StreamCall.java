@@ -146,10 +146,9 @@ final class StreamCall<T> extends NonBlockingCall implements Flow.Subscription {
     waitingSince = Millis.NEVER;
     Failure failure = journey.failureIn(item);
     if (failure != null) {
-      failed(
-          failure,
-          Objects.requireNonNullElseGet(
-              Results.discardAsError(item), () -> Outcomes.redact(failure, item)));
+      Throwable error = journey.asError(item);
+      journey.discard(item);
+      failed(failure, Objects.requireNonNullElseGet(error, () -> Outcomes.redact(failure, item)));
       return;
     }
     items.add(item);

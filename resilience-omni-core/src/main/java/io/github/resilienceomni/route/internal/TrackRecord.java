@@ -21,6 +21,7 @@ final class TrackRecord {
   private final Stalls stalls = new Stalls();
   private final Pulse pulse;
   private int inFlight;
+  private int seenReleases;
   private long seenAt;
   private long lastStart;
   private ProviderRecord.@Nullable Alarm knownAlarm;
@@ -31,7 +32,7 @@ final class TrackRecord {
   TrackRecord(ProviderRecord provider) {
     this.provider = provider;
     this.probation = new Probation(provider);
-    this.pulse = new Pulse(ticket -> probation.outlasted(ticket, seenAt));
+    this.pulse = new Pulse(provider, ticket -> probation.outlasted(ticket, seenAt));
   }
 
   /**
@@ -53,7 +54,9 @@ final class TrackRecord {
       }
     }
     return silence.turnsAway(now, lease)
-        || (silence.isUnbroken() && provider.turnsAwayInSilence(now, lease))
+        || (silence.isOverdue(now)
+            && provider.turnsAwayInSilence(now, lease)
+            && (now - lastStart) / Probation.LONGEST_RESTS < lease)
         || probation.turnsAway(now, profile, isNeeded);
   }
 
@@ -63,12 +66,15 @@ final class TrackRecord {
    */
   private void catchUp(long now, boolean isClear) {
     boolean setBack = Clocks.wasSetBack(seenAt, now);
-    seenAt = now;
-    if (setBack || (isClear && lastWasFault)) {
+    int releases = provider.releases.get();
+    if (setBack || releases != seenReleases || (isClear && lastWasFault)) {
       lastWasFault = false;
       probation.forget();
       silence.forget();
+      stalls.forget();
     }
+    seenAt = now;
+    seenReleases = releases;
   }
 
   private void lookForStalls(long now, Profile profile) {
@@ -99,7 +105,7 @@ final class TrackRecord {
 
   /** Calls that are spread over many keys show a hang to their provider long before to each key. */
   private boolean isHanging(long now) {
-    return silence.isHanging(now) || (silence.isUnbroken() && provider.isHanging(now));
+    return silence.isHanging(now) || (silence.isOverdue(now) && provider.isHanging(now));
   }
 
   synchronized boolean isOnProbation() {
@@ -120,15 +126,15 @@ final class TrackRecord {
     return lastStart;
   }
 
-  synchronized Ticket start(long now, Profile profile, boolean isClear) {
+  synchronized Ticket start(long now, Profile profile, boolean isClear, boolean isTimed) {
     catchUp(now, isClear);
     lookForStalls(now, profile);
-    Ticket ticket = provider.start(this, now);
+    Ticket ticket = provider.start(now, isTimed);
 
     inFlight++;
     lastStart = now;
     pulse.started(ticket);
-    probation.started(ticket, pulse.errorsArriveWithin());
+    probation.started(ticket, provider.errorTime.longest());
     silence.started(ticket);
     stalls.started(ticket);
     return ticket;
@@ -138,6 +144,10 @@ final class TrackRecord {
     inFlight--;
     ticket.ended = true;
     stalls.answered(ticket, now);
+    if (ticket.stalled && !lastWasFault) {
+      // It was only a long answer.
+      probation.forget();
+    }
     lastWasFault = false;
     failingSince = Millis.NEVER;
     probation.ended(ticket, true, now);
@@ -152,20 +162,20 @@ final class TrackRecord {
     ticket.ended = true;
     probation.ended(ticket, false, now);
     silence.failed(ticket, now);
-    provider.failed(ticket, now);
+    provider.failed(ticket, kind, now);
     if (!kind.isNeutral()) {
       lastFailure = kind;
       failingSince = Math.min(failingSince, now);
     }
     if (kind.isFault()) {
       lastWasFault = true;
-      pulse.faulted(ticket, now);
+      pulse.faulted(ticket);
       if (probation.isOfThisRound(ticket) && probation.isTrouble(inFlight)) {
         probation.fail(
-            failure.scope() == FailureScope.PROVIDER, pulse.errorsAreQuick(), now, profile);
+            failure.scope() == FailureScope.PROVIDER, provider.errorTime.isQuick(), now, profile);
       }
     } else if (Refusals.lasts(kind)) {
-      pulse.refused(ticket, now);
+      pulse.refused(ticket);
     } else {
       pulse.drop(ticket);
     }

@@ -49,15 +49,15 @@ final class TrackRecords {
   void hear(OmniEvent event) {
     if (event instanceof OmniEvent.HoldEnded ended
         && ended.cause() == OmniEvent.HoldEnded.Cause.RELEASED) {
-      provider(ended.hold().provider()).releases.incrementAndGet();
+      provider(ended.hold().provider()).forget();
     }
   }
 
-  void forgetPaces(Predicate<String> ofProvider) {
+  void forget(Predicate<String> ofProvider) {
     providers.forEach(
         (name, provider) -> {
           if (ofProvider.test(name)) {
-            provider.releases.incrementAndGet();
+            provider.forget();
           }
         });
   }

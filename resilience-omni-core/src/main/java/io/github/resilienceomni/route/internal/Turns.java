@@ -15,15 +15,11 @@ final class Turns {
   private long spentAt;
 
   /** A call that can still wait gets a turn only if no other call seems to want one. */
-  synchronized boolean isDue(long now, long gap, boolean desperate) {
+  synchronized boolean tryTake(long now, long gap, boolean desperate) {
     if (Clocks.wasSetBack(spentAt, now)) {
       repaidAt = now;
     }
-    return (double) (repaidAt - now) <= (desperate ? (MOST_SAVED - 1.0) * gap : 0);
-  }
-
-  synchronized boolean tryTake(long now, long gap, boolean desperate) {
-    if (!isDue(now, gap, desperate)) {
+    if ((double) (repaidAt - now) > (desperate ? (MOST_SAVED - 1.0) * gap : 0)) {
       return false;
     }
     spentAt = now;

@@ -51,9 +51,7 @@ final class HoldReplica implements HoldJournal {
           if (news == null) {
             return local;
           }
-          return news instanceof Verdict.Held held
-              ? held.state().learntAt(now).firmUntil(local.guessFrom())
-              : HoldState.NONE;
+          return news instanceof Verdict.Held held ? held.state().learntAt(now) : HoldState.NONE;
         });
   }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * version. Any node may end the version that it has seen, and that tombstone sorts between it and
  * the origin's next. Merging keeps the higher version, so order and repetition do not matter, and a
  * release beats exactly the verdicts that it saw. No clock takes part in that. Of a subject's live
- * rows, the best ranked stands.
+ * rows, the best ranked stands, and is no guess for as long as any of them is none.
  *
  * <p>A row's expiry never moves earlier, so a tombstone outlives every version that it beats. The
  * exception is {@link #LONGEST_GUARD}, without which a manual state's tombstone would never go.
@@ -152,13 +152,15 @@ final class Ledger {
 
   private @Nullable Row strongest(Subject subject, long now) {
     Row best = null;
+    long firmUntil = Millis.PAST;
     for (Entry entry : binding.of(subject)) {
       Row row = entry.row;
-      if (row.isLive(now) && (best == null || STRENGTH.compare(row, best) > 0)) {
-        best = row;
+      if (row.isLive(now)) {
+        best = best == null || STRENGTH.compare(row, best) > 0 ? row : best;
+        firmUntil = Math.max(firmUntil, row.verdict().firmUntil());
       }
     }
-    return best;
+    return best == null ? null : best.with(best.verdict().withFirmUntil(firmUntil));
   }
 
   private Entry place(Row row, Index index) {

@@ -17,6 +17,10 @@ record Row(
     long expiresAt,
     Verdict verdict) {
 
+  Row with(Verdict other) {
+    return new Row(subject, origin, node, version, expiresAt, other);
+  }
+
   boolean isEnded() {
     return verdict instanceof Verdict.Ended;
   }

@@ -157,8 +157,10 @@ final class RowFormat {
         .put("state", standing.state())
         .put("since", standing.since())
         .put("until", standing.until())
-        .put("trips", standing.trips())
-        .put("guess", standing.isGuess() ? 1 : 0);
+        .put("trips", standing.trips());
+    if (standing.guessFrom() != Millis.NEVER) {
+      fields.put("guessFrom", standing.guessFrom());
+    }
     Failure failure = standing.lastFailure();
     if (failure != null) {
       fields
@@ -186,7 +188,7 @@ final class RowFormat {
         fields.number("since"),
         fields.number("until"),
         fields.count("trips"),
-        fields.has("guess") && fields.number("guess") != 0,
+        fields.has("guessFrom") ? fields.number("guessFrom") : Millis.NEVER,
         failure);
   }
 

@@ -22,7 +22,26 @@ sealed interface Verdict {
   /** From when it is of no more use. */
   long forgetAt();
 
+  /** Until when it stands for more than a guess, which a rival that beats it must respect. */
+  default long firmUntil() {
+    return Millis.PAST;
+  }
+
+  default Verdict withFirmUntil(long time) {
+    return this;
+  }
+
   record Held(HoldState state) implements Verdict {
+    @Override
+    public long firmUntil() {
+      return state.guessFrom();
+    }
+
+    @Override
+    public Verdict withFirmUntil(long time) {
+      return new Held(state.firmUntil(time));
+    }
+
     @Override
     public long rank() {
       return state.until();
@@ -35,6 +54,16 @@ sealed interface Verdict {
   }
 
   record Stands(Standing standing) implements Verdict {
+    @Override
+    public long firmUntil() {
+      return Math.min(standing.guessFrom(), standing.until());
+    }
+
+    @Override
+    public Verdict withFirmUntil(long time) {
+      return new Stands(standing.firmUntil(time));
+    }
+
     @Override
     public boolean isManual() {
       return standing.isManual();

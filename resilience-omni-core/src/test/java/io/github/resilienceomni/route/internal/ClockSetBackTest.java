@@ -19,7 +19,7 @@ class ClockSetBackTest {
     var record = new TrackRecord(provider);
     Failure fault = Failure.of(FailureKind.SERVER_ERROR, FailureScope.PROVIDER);
     for (int call = 0; call < 2; call++) {
-      record.failed(record.start(NOW, Profile.API_KEY, false), fault, NOW, Profile.API_KEY);
+      record.failed(record.start(NOW, Profile.API_KEY, false, true), fault, NOW, Profile.API_KEY);
     }
     assertThat(record.turnsAway(NOW, Profile.API_KEY, false, false)).isTrue();
     assertThat(record.turnsAway(HOUR_AGO, Profile.API_KEY, false, false)).isFalse();
@@ -39,5 +39,18 @@ class ClockSetBackTest {
   void leavesTheLastResortItsTurns() {
     assertThat(provider.turnsAfterFaults.tryTake(NOW, 1500, true)).isTrue();
     assertThat(provider.turnsAfterFaults.tryTake(HOUR_AGO, 1500, true)).isTrue();
+  }
+
+  @Test
+  void leavesLaterProbationsTheirRests() {
+    var record = new TrackRecord(provider);
+    record.answered(record.start(NOW, Profile.API_KEY, true, true), NOW);
+    provider.recovered(NOW);
+    Failure fault = Failure.of(FailureKind.SERVER_ERROR, FailureScope.PROVIDER);
+    for (int call = 0; call < 2; call++) {
+      record.failed(
+          record.start(HOUR_AGO, Profile.API_KEY, false, true), fault, HOUR_AGO, Profile.API_KEY);
+    }
+    assertThat(record.turnsAway(HOUR_AGO, Profile.API_KEY, false, false)).isTrue();
   }
 }
