@@ -10,6 +10,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.resilienceomni.Omni;
+import io.github.resilienceomni.health.Phase;
 import io.github.resilienceomni.provider.Target;
 import io.github.resilienceomni.route.CallOptions;
 import io.github.resilienceomni.route.Route;
@@ -227,5 +228,18 @@ class SteeringTest {
     traffic.fixture.clock.advance(ofSeconds(2));
     traffic.run(brief, 0.1, openAiGives(status(429)));
     assertThat(traffic.attempts).containsExactly(A, CLAUDE);
+  }
+
+  @Test
+  void trafficReturnsAfterShortOutageWithoutWaitingForDegradedToEnd() {
+    traffic.run(route, 5, target -> OK);
+    traffic.run(route, 10, openAiGives(status(503)));
+    assertThat(traffic.fixture.openai().phase()).isEqualTo(Phase.DEGRADED);
+    for (int call = 0; call < 600 && traffic.attempts.contains(CLAUDE); call++) {
+      traffic.run(route, 0.1, target -> OK);
+    }
+    traffic.run(route, 4, target -> OK);
+    traffic.run(route, 1, target -> OK);
+    assertThat(traffic.attempts).doesNotContain(CLAUDE);
   }
 }

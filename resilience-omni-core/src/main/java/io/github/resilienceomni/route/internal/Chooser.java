@@ -182,7 +182,9 @@ final class Chooser {
     }
     boolean troubled =
         steering.avoids(slot, now)
-            || (slot.guard.isDegraded(now) && !context.isObserveOnly() && !isItsTurn(slot));
+            || (steering.isStillDegraded(slot, now)
+                && !context.isObserveOnly()
+                && !isItsTurn(slot));
     return troubled ? Rank.TROUBLED : Rank.HEALTHY;
   }
 

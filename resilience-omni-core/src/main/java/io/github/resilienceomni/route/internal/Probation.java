@@ -18,6 +18,7 @@ final class Probation {
   private static final int BITS_PER_FAULT = 5;
   private static final int BITS_NEEDED = 9;
   private static final int ANSWERS_NEEDED = 8;
+  private static final int ANSWERS_TO_MEND = 2;
   private static final int CALLS_TO_FORGIVE = 32;
   private static final double OWN_REST = 2;
 
@@ -31,6 +32,7 @@ final class Probation {
   private int pending;
   private long starts;
   private boolean hasFailed;
+  private boolean hasSlipped;
 
   /**
    * Whether the trouble would show as a quick error, so that outlasting one counts as an answer.
@@ -52,6 +54,11 @@ final class Probation {
 
   boolean isOn() {
     return answersMissing > 0;
+  }
+
+  /** Whether it has answered since it failed, and has not faulted again. */
+  boolean isMending() {
+    return hasFailed && answers >= ANSWERS_TO_MEND && !hasSlipped;
   }
 
   /** Whether it is on only because of another target's trouble. */
@@ -124,6 +131,7 @@ final class Probation {
   /** Counts a fault, and returns whether it is more than noise. */
   boolean isTrouble(int inFlight) {
     evidence += BITS_PER_FAULT;
+    hasSlipped = true;
     // A false alarm diverts about as many calls as are in flight, so more of them need more proof.
     return isOn() || evidence >= BITS_NEEDED + (int) (Math.log1p(inFlight / 4.0) / Math.log(2));
   }
@@ -161,6 +169,7 @@ final class Probation {
     pending = 0;
     starts = 0;
     answersMissing = answersNeeded;
+    hasSlipped = false;
     failsQuickly = quickly;
     firstNumber = nextNumber;
     roundSince = now;

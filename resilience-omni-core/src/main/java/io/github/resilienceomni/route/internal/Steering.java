@@ -28,6 +28,11 @@ final class Steering {
     return isOn() && turnsAway(slot, false, now);
   }
 
+  /** DEGRADED lags behind the end of an outage by many calls, which its probation does not. */
+  boolean isStillDegraded(Slot slot, long now) {
+    return slot.guard.isDegraded(now) && !(isOn() && records.of(slot.target).isMending());
+  }
+
   /** Whether it is held back for trouble that may be over, and is worth a call to find out. */
   boolean mayHaveRecovered(Slot slot, long now) {
     return (slot.guard.isDegraded(now) || records.of(slot.target).isOnProbation())

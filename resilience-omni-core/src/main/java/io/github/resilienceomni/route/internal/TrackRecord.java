@@ -108,6 +108,10 @@ final class TrackRecord {
     return silence.isHanging(now) || (silence.isOverdue(now) && provider.isHanging(now));
   }
 
+  synchronized boolean isMending() {
+    return probation.isMending();
+  }
+
   synchronized boolean isOnProbation() {
     return probation.isOn();
   }
