@@ -242,4 +242,14 @@ class SteeringTest {
     traffic.run(route, 1, target -> OK);
     assertThat(traffic.attempts).doesNotContain(CLAUDE);
   }
+
+  @Test
+  void longAnswerFromBeforeAnOutageDoesNotEndTheRest() {
+    traffic.run(route, 5, target -> OK);
+    traffic.run(route, 0.1, target -> new Traffic.Slow(OK, 13));
+    traffic.run(route, 11, target -> OK);
+    traffic.run(route, 1, openAiGives(status(503)));
+    traffic.run(route, 2, openAiGives(status(503)));
+    assertThat(traffic.attempts).containsOnly(CLAUDE);
+  }
 }

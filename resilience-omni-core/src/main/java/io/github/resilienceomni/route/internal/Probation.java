@@ -33,6 +33,7 @@ final class Probation {
   private long starts;
   private boolean hasFailed;
   private boolean hasSlipped;
+  private boolean isForStalls;
 
   /**
    * Whether the trouble would show as a quick error, so that outlasting one counts as an answer.
@@ -136,6 +137,18 @@ final class Probation {
     return isOn() || evidence >= BITS_NEEDED + (int) (Math.log1p(inFlight / 4.0) / Math.log(2));
   }
 
+  void stall(long now, Profile profile) {
+    fail(true, false, now, profile);
+    isForStalls = true;
+  }
+
+  /** An attempt that was taken for a hang has been answered after all. */
+  void excuseStalls() {
+    if (isForStalls) {
+      forget();
+    }
+  }
+
   /** Begins a round with a rest. */
   void fail(boolean ofProvider, boolean quickly, long now, Profile profile) {
     boolean wasOn = isOn();
@@ -170,6 +183,7 @@ final class Probation {
     starts = 0;
     answersMissing = answersNeeded;
     hasSlipped = false;
+    isForStalls = false;
     failsQuickly = quickly;
     firstNumber = nextNumber;
     roundSince = now;

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
  */
 final class Pulse {
   private static final int OUTCOMES_KEPT = 16;
-  private static final int RUNS_TOLERATED = 3;
+
   private static final int RUNS_KEPT = 4;
   private static final int LONGEST_RUN_LEARNT = 10;
 
@@ -47,8 +47,7 @@ final class Pulse {
   boolean beats(long now, Profile profile) {
     judge(now);
     return lastAlive > lastRefused
-        && Math.max(faultsInRow, provider.faultsInRow())
-            < profile.openAt() * (RUNS_TOLERATED + usualRun)
+        && Math.max(faultsInRow, provider.faultsInRow()) < profile.openAt() * (1 + usualRun)
         && (!unjudged.isEmpty() || now - aliveAt < Millis.of(profile.resetTimeout()));
   }
 

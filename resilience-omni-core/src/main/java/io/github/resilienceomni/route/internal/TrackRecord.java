@@ -80,7 +80,7 @@ final class TrackRecord {
   private void lookForStalls(long now, Profile profile) {
     Ticket stalled = stalls.find(now, probation.isOn());
     if (stalled != null && probation.isOfThisRound(stalled)) {
-      probation.fail(true, false, now, profile);
+      probation.stall(now, profile);
     }
   }
 
@@ -148,9 +148,8 @@ final class TrackRecord {
     inFlight--;
     ticket.ended = true;
     stalls.answered(ticket, now);
-    if (ticket.stalled && !lastWasFault) {
-      // It was only a long answer.
-      probation.forget();
+    if (ticket.stalled) {
+      probation.excuseStalls();
     }
     lastWasFault = false;
     failingSince = Millis.NEVER;
