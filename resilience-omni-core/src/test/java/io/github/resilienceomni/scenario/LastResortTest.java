@@ -339,4 +339,14 @@ class LastResortTest {
     traffic.run(route, 120, target -> OK);
     assertThat(traffic.attempts).isEmpty();
   }
+
+  @Test
+  void refusalThatEndedUnseenDoesNotAgeTheNextOne() {
+    traffic.run(route, 5, target -> OK);
+    traffic.run(route, 0.1, target -> status(401));
+    traffic.fixture.clock.advance(Duration.ofHours(6));
+    traffic.run(route, 1, target -> status(401));
+    traffic.run(route, 10, target -> OK);
+    assertThat(traffic.failedCalls).isLessThan(5);
+  }
 }

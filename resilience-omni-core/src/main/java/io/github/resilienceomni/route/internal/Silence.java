@@ -11,6 +11,7 @@ final class Silence {
   private static final int LONG_ANSWER = 4;
   private static final int SAMPLES_NEEDED = 5;
   private static final int SAMPLES_KEPT = 32;
+  private static final double LEAST_MARGIN = 0.75;
   private static final double FIRST_GUESS = 0.75;
   private static final long LEAST_PATIENCE = 2_000;
 
@@ -52,7 +53,8 @@ final class Silence {
   }
 
   private double patience() {
-    return Math.max(LEAST_PATIENCE, usualLength + Math.max(usualLength * 0.75, 3 * deviation));
+    return Math.max(
+        LEAST_PATIENCE, usualLength + Math.max(usualLength * LEAST_MARGIN, 3 * deviation));
   }
 
   void started(Ticket ticket) {

@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class TrackRecord {
   private static final double SUSPECTS_FAULT_CHANCE = 0.5;
 
-  final ProviderRecord provider;
-
+  private final ProviderRecord provider;
   private final Probation probation;
   private final Silence silence = new Silence();
   private final Stalls stalls = new Stalls();
@@ -73,6 +72,7 @@ final class TrackRecord {
       silence.forget();
       stalls.forget();
     }
+    failingSince = isClear ? Millis.NEVER : failingSince;
     seenAt = now;
     seenReleases = releases;
   }
