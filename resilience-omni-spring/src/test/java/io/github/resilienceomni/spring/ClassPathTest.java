@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,7 +39,7 @@ class ClassPathTest {
   @Test
   void theStarterAloneIsEnough() throws Exception {
     assertThat(run(List.of(), ""))
-        .contains("routed to m", "rejected: true")
+        .contains("routed to m", "guarded: hello hello", "rejected: true")
         .doesNotContain("WARN", "ERROR");
     assertThat(directory.resolve("resilience-omni")).doesNotExist();
   }
@@ -123,9 +124,11 @@ class ClassPathTest {
       try (var context = SpringApplication.run(Main.class, args)) {
         String model = context.getBean("chat", Route.class).execute(target -> target.model());
         System.out.println("routed to " + model);
+        Client client = context.getBean(Client.class);
+        System.out.println("guarded: " + client.greet() + " " + client.greetLater().join());
         for (int i = 0; i < 2; i++) {
           try {
-            context.getBean(Client.class).ask("m");
+            client.ask("m");
           } catch (RuntimeException e) {
             System.out.println("rejected: " + (e instanceof CallNotPermittedException));
           }
@@ -150,6 +153,16 @@ class ClassPathTest {
   }
 
   static class Client {
+    @OmniGuard(provider = "p", connection = "c", model = "m")
+    public String greet() {
+      return "hello";
+    }
+
+    @OmniGuard(provider = "p", connection = "c", model = "m")
+    public CompletableFuture<String> greetLater() {
+      return CompletableFuture.completedFuture("hello");
+    }
+
     @OmniGuard(provider = "p", connection = "c", model = "#model")
     public String ask(String model) {
       throw new IllegalStateException(new UpstreamException(401, null, null));

@@ -7,23 +7,18 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.ResponseEntity;
-import org.springframework.util.ClassUtils;
 import org.springframework.web.bind.annotation.RequestMapping;
 
 /**
  * Tells a controller's own refusals from a provider's. If its 401 or 404 were the provider's, any
- * of the application's callers could bench a key or a model for all the others.
+ * of the application's callers could bench a key or a model for all the others. It does not load
+ * without Spring's web jar.
  */
 final class WebHandlers {
-  private static final boolean HAS_WEB =
-      ClassUtils.isPresent(
-          "org.springframework.http.ResponseEntity", WebHandlers.class.getClassLoader());
-
   private WebHandlers() {}
 
   static boolean refusesItsCaller(MethodInvocation call, Object result) {
-    return HAS_WEB
-        && result instanceof ResponseEntity<?> entity
+    return result instanceof ResponseEntity<?> entity
         && blamesTheCaller(entity.getStatusCode())
         && isHandler(call);
   }
