@@ -27,7 +27,7 @@ final class Probation {
 
   private final ProviderRecord provider;
   private int evidence;
-  private int answersMissing;
+  private volatile int answersMissing;
   private int answers;
   private int pending;
   private long starts;
@@ -119,7 +119,9 @@ final class Probation {
     pending--;
     if (answered) {
       answers++;
-      if (--answersMissing == 0) {
+      int missing = answersMissing - 1;
+      answersMissing = missing;
+      if (missing == 0) {
         provider.recovered(now);
       }
     }

@@ -8,6 +8,10 @@ final class Silence {
   private static final int FEWEST_CALLS = 3;
   private static final int MOST_CALLS = 64;
   private static final double FALSE_ALARMS = 1e-4;
+
+  /** Below it the fewest calls are enough, which spares most calls two logarithms. */
+  private static final double RARE_SHARE = Math.pow(FALSE_ALARMS, 1.0 / FEWEST_CALLS);
+
   private static final int LONG_ANSWER = 4;
   private static final int SAMPLES_NEEDED = 5;
   private static final int SAMPLES_KEPT = 32;
@@ -77,8 +81,11 @@ final class Silence {
   }
 
   private int unlikelyRun() {
+    if (longShare < RARE_SHARE) {
+      return FEWEST_CALLS;
+    }
     double run = Math.ceil(Math.log(FALSE_ALARMS) / Math.log(longShare));
-    return (int) Math.max(FEWEST_CALLS, Math.min(MOST_CALLS, run));
+    return (int) Math.min(MOST_CALLS, run);
   }
 
   void answered(Ticket ticket, long now) {

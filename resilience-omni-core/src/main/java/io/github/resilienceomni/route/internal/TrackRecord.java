@@ -112,7 +112,8 @@ final class TrackRecord {
     return probation.isMending();
   }
 
-  synchronized boolean isOnProbation() {
+  /** Takes no lock, since every answer asks. */
+  boolean isOnProbation() {
     return probation.isOn();
   }
 
