@@ -93,7 +93,8 @@ final class Report {
 
   /** These run through much code, which takes seconds to compile. */
   private static final String SLOW_TO_WARM =
-      "(Classify|AnnotatedCall|LangChain4j|SpringAi)Benchmark|RouteBenchmark.(explain|health[A-Z])";
+      "(Classify|AnnotatedCall|LangChain4j|SpringAi)Benchmark"
+          + "|RouteBenchmark.(async|nothingLeft|explain|health[A-Z])";
 
   private Report() {}
 
