@@ -126,6 +126,10 @@ final class Server implements Scene {
                   stage.clock().instant(),
                   "%d of %d calls failed; the providers are mended, and the script starts again"
                       .formatted(score.failedCalls(), score.calls()));
+              // Or the revoked key's hold could hide the next round's first incident.
+              application
+                  .getBean(Omni.class)
+                  .secretReplaced(Script.OPENAI_1.provider(), Script.OPENAI_1.connection());
               playRound();
             })
         .exceptionally(
