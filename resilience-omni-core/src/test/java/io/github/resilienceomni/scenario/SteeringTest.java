@@ -16,6 +16,7 @@ import io.github.resilienceomni.route.CallOptions;
 import io.github.resilienceomni.route.Route;
 import io.github.resilienceomni.route.Strategy;
 import io.github.resilienceomni.route.Tier;
+import io.github.resilienceomni.support.Answers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,23 +75,25 @@ class SteeringTest {
     assertThat(traffic.attempts).containsOnly(A);
   }
 
+  /** Limits A to four calls a second, from a bucket of twenty. */
+  private Function<Target, Object> limitOnA(int[] refusals) {
+    double[] emptyAt = {0};
+    return target -> {
+      double now = traffic.fixture.seconds() + 5;
+      double next = Math.max(emptyAt[0], now - 5) + 0.25;
+      if (target.equals(A) && next > now) {
+        refusals[0]++;
+        return status(429, ofSeconds(1));
+      }
+      emptyAt[0] = target.equals(A) ? next : emptyAt[0];
+      return OK;
+    };
+  }
+
   @Test
   void rateLimitIsLearntAndThenForgotten() {
     int[] refusals = {0};
-    double[] emptyAt = {0};
-    // Four calls a second, from a bucket of twenty.
-    Function<Target, Object> limited =
-        target -> {
-          double now = traffic.fixture.seconds() + 5;
-          double next = Math.max(emptyAt[0], now - 5) + 0.25;
-          if (target.equals(A) && next > now) {
-            refusals[0]++;
-            return status(429, ofSeconds(1));
-          }
-          emptyAt[0] = target.equals(A) ? next : emptyAt[0];
-          return OK;
-        };
-    traffic.run(route, 300, limited);
+    traffic.run(route, 300, limitOnA(refusals));
     assertThat(refusals[0]).isLessThan(12);
     assertThat(traffic.attemptsOn(A)).isGreaterThan(1_100);
     traffic.run(route, 121, target -> OK);
@@ -109,24 +112,14 @@ class SteeringTest {
   }
 
   @Test
-  void plainBlockingCallsAreSteeredToo() {
+  void plainBlockingCallsAreSteeredToo() throws Exception {
     var random = new Random(1);
     int[] refusals = {0};
     Route failing = omni.route(List.of(A, CLAUDE));
-    double[] emptyAt = {0};
+    Function<Target, Object> limited = limitOnA(refusals);
     for (int call = 0; call < 3000; call++) {
       traffic.fixture.clock.advance(Duration.ofMillis(50 + random.nextInt(100)));
-      failing.execute(
-          target -> {
-            double now = traffic.fixture.seconds() + 5;
-            double next = Math.max(emptyAt[0], now - 5) + 0.25;
-            if (target.equals(A) && next > now) {
-              refusals[0]++;
-              throw status(429, ofSeconds(1));
-            }
-            emptyAt[0] = target.equals(A) ? next : emptyAt[0];
-            return OK;
-          });
+      failing.execute(target -> Answers.give(limited.apply(target)));
     }
     assertThat(refusals[0]).isLessThan(12);
   }

@@ -93,7 +93,11 @@ final class Policy {
   boolean counts(Failure failure) {
     return failure.kind().isFault()
         ? failure.scope() == FailureScope.PROVIDER
-        : tuning.thresholds().containsKey(failure.kind());
+        : hasOwnThreshold(failure.kind());
+  }
+
+  boolean hasOwnThreshold(FailureKind kind) {
+    return tuning.thresholds().containsKey(kind);
   }
 
   boolean failsTooOften(CallWindow window) {

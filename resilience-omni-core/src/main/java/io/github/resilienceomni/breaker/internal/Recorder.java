@@ -75,7 +75,7 @@ final class Recorder {
     open.window.add(outcome);
     if (failure != null
         && open.guessFrom < admittedAt
-        && machine.policy().tuning.thresholds().containsKey(failure.kind())
+        && machine.policy().hasOwnThreshold(failure.kind())
         && open.symptoms.addFault(failure, connection, machine.now(), machine.policy())) {
       machine.trip(failure, false);
     }

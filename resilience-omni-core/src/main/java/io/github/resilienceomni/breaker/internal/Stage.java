@@ -35,7 +35,10 @@ final class Stage {
   /** OPEN: its length. HALF_OPEN: the length of a lease. */
   long resetTimeout;
 
-  /** From when its deadline is only a guess; never, unless a profile's count tripped it. */
+  /**
+   * From when its deadline is only a guess; never, unless a profile's count tripped it. Set before
+   * the stage is entered, so it too is read without the lock.
+   */
   long guessFrom = Millis.NEVER;
 
   volatile int freeProbes;

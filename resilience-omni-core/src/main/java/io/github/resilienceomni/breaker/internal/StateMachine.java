@@ -156,7 +156,7 @@ final class StateMachine {
    */
   void trip(@Nullable Failure cause, boolean byCount) {
     FailureKind kind = cause == null ? null : cause.kind();
-    boolean isGuess = byCount && kind != null && !policy.tuning.thresholds().containsKey(kind);
+    boolean isGuess = byCount && kind != null && !policy.hasOwnThreshold(kind);
     Stage open = Stages.tripped(stage, kind, policy, now);
     open.guessFrom = isGuess ? now : Millis.NEVER;
     enter(open);

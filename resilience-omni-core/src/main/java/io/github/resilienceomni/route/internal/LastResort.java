@@ -138,6 +138,7 @@ final class LastResort {
    * Takes the first slot, from the one left alone for longest, whose provider has a turn to give.
    */
   private @Nullable Leg probe(List<Slot> dead, long now) {
+    // A copy, since other calls may change the order during the sort.
     Map<Slot, Long> lastStarts = new HashMap<>();
     dead.forEach(slot -> lastStarts.put(slot, record(slot).lastStart()));
     dead.sort(Comparator.comparing(slot -> lastStarts.getOrDefault(slot, 0L)));
